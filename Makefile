@@ -29,9 +29,9 @@ demo: build
 
 test: test-tools lint unit e2e
 
-# The race detector needs a C compiler, and the signature tests compare with osslsigncode.
+# The race detector needs a C compiler, and the signature tests sign with real tools.
 test-tools:
-	$(PROVISION) -programs gcc,osslsigncode
+	$(PROVISION) -programs "Xvfb:xvfb gcc:build-essential objcopy:binutils osslsigncode openssl gpg:gnupg wixl"
 
 lint: $(NODE_MODULES) $(GOLANGCI_LINT)
 	npm run --silent check
