@@ -1,0 +1,65 @@
+package sdk
+
+import (
+	"context"
+
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+)
+
+// InSession is embedded in the arguments of a tool that works on a session.
+type InSession struct {
+	SessionID string `json:"sessionId"`
+}
+
+// Session finds the session that the caller meant; see [FindSession].
+func (a InSession) Session(ctx context.Context, needed ...Capability) (Session, error) {
+	return FindSession(ctx, a.SessionID, needed...)
+}
+
+// Session is one app. Its methods act on the surface that is selected when
+// they run, unless [Session.On] has chosen one.
+type Session struct {
+	protocol.Session
+
+	surfaceID string
+}
+
+// FindSession returns the session with that id, or the only one if id is empty.
+// It fails as the core's tools do, and with TRANSPORT_UNSUPPORTED if the
+// session lacks a needed capability.
+func FindSession(ctx context.Context, id string, needed ...Capability) (Session, error) {
+	var s Session
+	if err := request(ctx, "session.get", protocol.Aim{SessionID: id}, &s.Session); err != nil {
+		return Session{}, err
+	}
+	for _, capability := range needed {
+		if !s.Capabilities[capability] {
+			return Session{}, protocol.Unsupported(s.Transport, capability)
+		}
+	}
+	return s, nil
+}
+
+// On returns the session, aimed at one surface.
+func (s Session) On(surfaceID string) Session {
+	s.surfaceID = surfaceID
+	return s
+}
+
+// Request sends the broker a request about the session. The typed methods are built on it.
+func (s Session) Request(ctx context.Context, method string, params, result any) error {
+	aim := protocol.Aim{SessionID: s.ID, SurfaceID: s.surfaceID}
+	return request(ctx, method, protocol.Aimed[any]{Aim: aim, Params: params}, result)
+}
+
+// Surfaces lists the session's windows, views, webviews and frames. It needs [Surfaces].
+func (s Session) Surfaces(ctx context.Context) (surfaces []Surface, err error) {
+	err = s.Request(ctx, "surfaces.list", nil, &surfaces)
+	return surfaces, err
+}
+
+// Screenshot returns a picture of the surface, as electron_screenshot takes it. It needs [Surfaces].
+func (s Session) Screenshot(ctx context.Context, options Screenshot) (image []byte, err error) {
+	err = s.Request(ctx, "surfaces.screenshot", options, &image)
+	return image, err
+}

@@ -1,0 +1,13 @@
+// Package plugins lists the first-party plugins, each of which the server runs
+// as this same binary started again. Like them, it imports only the SDK.
+package plugins
+
+import (
+	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
+)
+
+// All maps each name that --plugin takes to the plugin's constructor.
+func All() map[string]func() sdk.Plugin {
+	all := map[string]func() sdk.Plugin{}
+	return all
+}
