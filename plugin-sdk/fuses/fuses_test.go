@@ -1,0 +1,62 @@
+package fuses
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+const wire = sentinel + "\x01\x04" + "1r10"
+
+func scan(data []byte) (Wire, error) { return Scan(bytes.NewReader(data), int64(len(data))) }
+
+func TestFusesAreFoundAcrossChunkBoundaries(t *testing.T) {
+	for after := chunkSize - len(wire) - 1; after <= chunkSize+1; after++ {
+		data := append(append(make([]byte, 99), wire...), make([]byte, after)...)
+		got, err := scan(data)
+		if err != nil || got.State(RunAsNode) != Enabled || !got.Off(Inspect) || got.States[1] != Removed {
+			t.Fatalf("with %d bytes after the wire: %v, %v", after, got, err)
+		}
+		if state := got.State("OnlyLoadAppFromAsar"); state != Unknown {
+			t.Fatalf("a fuse past the end of the wire is %s", state)
+		}
+	}
+}
+
+func TestAStraySentinelIsNoWire(t *testing.T) {
+	for _, data := range []string{"", sentinel, sentinel + "\x01\x09101", sentinel + "some other string"} {
+		if _, err := scan([]byte(data)); !errors.Is(err, ErrNotFound) {
+			t.Errorf("%q: %v", data, err)
+		}
+	}
+}
+
+func TestABundleIsReadThroughItsFramework(t *testing.T) {
+	bundle := filepath.Join(t.TempDir(), "Notes.app")
+	framework := filepath.Join(bundle, "Contents", "Frameworks", "Electron Framework.framework")
+	if err := errors.Join(os.MkdirAll(framework, 0o700),
+		os.WriteFile(filepath.Join(framework, "Electron Framework"), []byte(wire), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{bundle, filepath.Join(bundle, "Contents", "MacOS", "Notes")} {
+		if got, err := Read(path); err != nil || !got.Off(Inspect) {
+			t.Errorf("%s: %v, %v", path, got, err)
+		}
+	}
+}
+
+func FuzzScan(f *testing.F) {
+	f.Add([]byte(wire))
+	f.Add([]byte(sentinel + sentinel + "\x01\xff0"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		got, err := scan(data)
+		if err == nil && !bytes.Contains(data, append([]byte(sentinel), byte(got.Version), byte(len(got.States)))) {
+			t.Errorf("%v is not in %q", got, data)
+		}
+		if _, err := scan(append(data, wire...)); err != nil {
+			t.Errorf("%q hides the wire after it", data)
+		}
+	})
+}
