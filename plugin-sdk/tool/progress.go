@@ -7,17 +7,20 @@ type ProgressFunc func(done, total float64, message string)
 
 type progressKey struct{}
 
-// WithProgress sends the progress of calls made under the returned context to report.
+// WithProgress sends the progress of calls made under the returned context to report, or with nil to nobody.
 func WithProgress(ctx context.Context, report ProgressFunc) context.Context {
 	return context.WithValue(ctx, progressKey{}, report)
 }
 
 // WantsProgress reports whether anyone listens to [Progress].
-func WantsProgress(ctx context.Context) bool { return ctx.Value(progressKey{}) != nil }
+func WantsProgress(ctx context.Context) bool {
+	report, _ := ctx.Value(progressKey{}).(ProgressFunc)
+	return report != nil
+}
 
 // Progress tells the caller how far the call has come. The server thins the reports out.
 func Progress(ctx context.Context, done, total float64, message string) {
-	if report, ok := ctx.Value(progressKey{}).(ProgressFunc); ok {
+	if report, _ := ctx.Value(progressKey{}).(ProgressFunc); report != nil {
 		report(done, total, message)
 	}
 }

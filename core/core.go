@@ -1,0 +1,101 @@
+// Package core is the server, for programs that embed it: [New] one, then [Server.Call] its tools
+// or [Server.Serve] them over MCP, and [Server.Close] it. It never imports a plugin.
+package core
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/mcpserver"
+	"github.com/electron-stagewright/stagewright-go/core/internal/tools"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+// Version is the server's version, against which plugins state their range.
+const Version = "0.6.0"
+
+// Reply is a call's envelope, and any images that go with it.
+type Reply = dispatch.Reply
+
+// Server owns the sessions and plugins. It is safe for concurrent use.
+type Server struct {
+	config     Config
+	dispatcher *dispatch.Dispatcher
+	// closers run last to first.
+	closers []func()
+	closed  sync.Once
+}
+
+// New starts a server with all of its plugins, or fails and leaves nothing running.
+func New(ctx context.Context, config Config) (*Server, error) {
+	config, err := config.settled()
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{config: config}
+	if err := s.start(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) start(_ context.Context) error {
+	config := s.config
+	s.dispatcher = dispatch.New(dispatch.Options{
+		Eval:    config.AllowEval,
+		Timeout: config.OperationTimeout,
+		Log:     config.Log,
+	})
+	kit := &tools.Kit{
+		Dispatcher:    s.dispatcher,
+		Log:           config.Log,
+		Version:       Version,
+		ScreenshotDir: config.ScreenshotDir,
+	}
+	for _, t := range tools.All(kit) {
+		if err := s.dispatcher.Add(t); err != nil {
+			return err
+		}
+		if !tools.InProfile(config.ToolProfile, t) {
+			s.dispatcher.Hide(t.Name, "--tool-profile "+tools.FullProfile)
+		}
+	}
+	return nil
+}
+
+// Tools lists the tools that can be called, by name.
+func (s *Server) Tools() []tool.Tool { return s.dispatcher.Tools() }
+
+// Call runs a tool with arguments that encode as a JSON object, or nil. When the tool fails,
+// the error is a [*tool.Error] and the reply holds the failure's envelope.
+func (s *Server) Call(ctx context.Context, name string, args any) (Reply, error) {
+	raw, err := codec.Marshal(args)
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := s.dispatcher.Call(ctx, name, raw)
+	if reply.Err != nil {
+		return reply, reply.Err
+	}
+	return reply, nil
+}
+
+// Serve speaks MCP, one message a line, until in ends or ctx does.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	options := mcpserver.Options{Name: "electron-stagewright", Version: Version, Instructions: mcpserver.Instructions, Profile: s.config.ToolProfile}
+	return mcpserver.Serve(ctx, s.dispatcher, options, in, out)
+}
+
+// Close stops the apps that the server launched, lets go of the others, and ends the plugins.
+func (s *Server) Close() {
+	s.closed.Do(func() {
+		for _, closer := range slices.Backward(s.closers) {
+			closer()
+		}
+	})
+}

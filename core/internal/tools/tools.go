@@ -1,0 +1,32 @@
+// Package tools declares the core's tools, one file per family. Each is a thin call
+// into session, page, input or capture. Only core imports it.
+package tools
+
+import (
+	"slices"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+// Kit is what tools work with.
+type Kit struct {
+	Dispatcher *dispatch.Dispatcher
+
+	Log hclog.Logger
+
+	// Version is the server's.
+	Version string
+
+	// ScreenshotDir is absolute, or empty.
+	ScreenshotDir string
+}
+
+// All declares every core tool.
+func All(k *Kit) []tool.Tool {
+	return slices.Concat(
+		batchTools(k),
+	)
+}
