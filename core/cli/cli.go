@@ -63,6 +63,8 @@ func (p Program) Main() int {
 
 func (p Program) command(word string) Command {
 	switch word {
+	case "demo":
+		return runDemo
 	default:
 		return p.Commands[word]
 	}
