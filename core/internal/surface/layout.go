@@ -34,8 +34,9 @@ type Placement struct {
 	// Visible is false for a view that is hidden within its window.
 	Visible bool `json:"visible"`
 	// Shown is true when the window is on screen: neither hidden nor minimized.
-	Shown   bool `json:"shown"`
-	Focused bool `json:"focused"`
+	Shown     bool `json:"shown"`
+	Minimized bool `json:"minimized"`
+	Focused   bool `json:"focused"`
 	// Zoom is the page's zoom factor.
 	Zoom float64 `json:"zoom"`
 }

@@ -23,6 +23,11 @@ var ErrClosed = fmt.Errorf("the surface has closed: %w", ErrDocumentGone)
 // ErrCrashed means that the surface's renderer is dead.
 var ErrCrashed = errors.New("the renderer has crashed")
 
+// ErrInterrupted marks the cause of a call that the app itself cut short: it opened a
+// blocking dialog, closed the surface, crashed or exited. Input that was already
+// sent has landed, and may be the very reason, so its action has succeeded.
+var ErrInterrupted = errors.New("the app interrupted the call")
+
 // World is a JavaScript world of one document.
 type World struct {
 	// ContextID is the execution context. Ids repeat across processes, so

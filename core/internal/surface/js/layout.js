@@ -1,5 +1,7 @@
 // Reports the app's windows, views and webviews whenever they change, so that
 // the server never has to ask before it acts.
+'use strict'
+
 const { app, BaseWindow, BrowserWindow, View, webContents } = require('electron')
 
 /**
@@ -15,13 +17,14 @@ const { app, BaseWindow, BrowserWindow, View, webContents } = require('electron'
  * @property {number} [z]
  * @property {boolean} [visible]
  * @property {boolean} [shown]
+ * @property {boolean} [minimized]
  * @property {boolean} [focused]
  */
 
 const WINDOW_EVENTS = ['show', 'hide', 'minimize', 'restore', 'focus', 'blur', 'resize', 'closed']
 const CONTENTS_EVENTS = ['page-title-updated', 'did-navigate', 'zoom-changed', 'destroyed']
 
-/** @param {import('../../mainagent/js/types').Agent} agent */
+/** @type {import('../../mainagent/js/types').Install} */
 module.exports = (agent) => {
   /** @type {Set<string>} DevTools targets whose webContents is not known yet. */
   const sought = new Set()
@@ -104,6 +107,7 @@ module.exports = (agent) => {
     const state = {
       window: window.id,
       shown: window.isVisible() && !window.isMinimized(),
+      minimized: window.isMinimized(),
       focused: window.isFocused(),
     }
     const bounds = { ...window.getContentBounds(), x: 0, y: 0 }
