@@ -1,0 +1,121 @@
+// The page script runs in an isolated world. The server joins the files of this folder into one
+// scope, this one first, and calls the functions of `api` through expose().
+
+/** @type {Record<string, (...args: any[]) => any>} */
+const api = {};
+
+/** An outcome that the server reports under one of its error codes. */
+class Refusal extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   * @param {Record<string, unknown>} [details]
+   */
+  constructor(code, message, details) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** A refusal whose message goes on from the server's name for the target: "The ref 7 …". */
+class BadTarget extends Refusal {}
+
+/**
+ * @typedef {object} Query
+ * @property {string} fn The function of `api` to run.
+ * @property {unknown} [args]
+ * @property {Aim} [aim] When present, `fn` gets the element (or null) before `args`.
+ * @property {boolean} [note] Also say what a recorder needs to know about the target.
+ * @property {number} [watch] Wait, under this id, until the outcome's mark is not `seen`.
+ * @property {number} [seen]
+ * @property {number} [ms] How long the server means to wait.
+ */
+
+/** @type {Map<Function, any>} */
+const scratch = new Map();
+
+/**
+ * Gives what `make` returns, made once for the running task. The page cannot change within a task,
+ * so nothing kept here goes stale.
+ * @template T
+ * @param {() => T} make
+ * @returns {T}
+ */
+function perTask(make) {
+  let value = scratch.get(make);
+  if (value === undefined) {
+    if (scratch.size === 0) queueMicrotask(() => scratch.clear());
+    scratch.set(make, (value = make()));
+  }
+  return value;
+}
+
+/**
+ * Runs one query. The outcome is a line of JSON about the target, then the result.
+ * @param {Query} query
+ * @returns {string | Promise<string>}
+ */
+function look(query) {
+  scratch.clear();
+  /** @type {Record<string, unknown>} */
+  const head = {};
+  /** @param {unknown} result */
+  const succeed = (result) => {
+    head.ids = lastId;
+    if (result instanceof Listing && result.probe) head.probe = true;
+    const body = result instanceof Listing ? result.text : JSON.stringify(result ?? null);
+    return `${JSON.stringify(head)}\n${body}`;
+  };
+  /** @param {unknown} error */
+  const fail = (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    head.refusal = {
+      code: error.code,
+      message: error.message,
+      details: error.details,
+      ofTarget: error instanceof BadTarget,
+    };
+    return succeed(null);
+  };
+  try {
+    const run = api[query.fn];
+    if (!run) throw new Error(`the page script has no function ${query.fn}`);
+    let result;
+    if (query.aim) {
+      const element = resolveAim(query.aim, head);
+      if (query.note) noteTarget(element, query.aim, head);
+      result = head.missing ? null : run(element, query.args);
+    } else {
+      result = run(query.args);
+    }
+    return result instanceof Promise ? result.then(succeed, fail) : succeed(result);
+  } catch (error) {
+    return fail(error);
+  }
+}
+
+/** A result that is sent as it is, because it is large and JSON would only slow it. */
+class Listing {
+  /**
+   * @param {string} text
+   * @param {boolean} probe Whether closed shadow roots may have been passed by.
+   */
+  constructor(text, probe) {
+    this.text = text;
+    this.probe = probe;
+  }
+}
+
+/** What the server can call. */
+function expose() {
+  // For the scripts of plugins, which run in this world too.
+  Object.assign(globalThis, { stagewright: { refOf, selectAll, stableSelector } });
+  return {
+    serve: (/** @type {Query} */ query) => (query.watch ? watch(query) : look(query)),
+    hostsToProbe,
+    webviews: () => selectAll('webview'),
+    receiveNode,
+    pinnedElement,
+  };
+}

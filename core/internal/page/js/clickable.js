@@ -1,0 +1,74 @@
+// What a walk asks about single elements.
+
+const NEVER_CLICKABLE = wordSet('html body table tbody thead ul ol br slot iframe webview');
+const CONTROLS = 'button, input, select, textarea, a[href], [role]';
+
+/** @param {Element} element */
+function hasPointer(element) {
+  return getComputedStyle(element).cursor === 'pointer';
+}
+
+/**
+ * Whether an element without the role of a control looks, or is marked, like something to click.
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string} role
+ * @param {boolean} inherited Whether a pointer cursor would be that of a control around it.
+ */
+function isClickable(element, tag, role, inherited) {
+  if (NEVER_CLICKABLE.has(tag)) return false;
+  if (listening.has(element)) return true;
+  if (element.hasAttributes()) {
+    if (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')) return true;
+    if (element.getAttribute('draggable') === 'true') return true;
+    const focusable = Number(element.getAttribute('tabindex') ?? -1) >= 0;
+    if (focusable && (role ? /^(row|listitem|\w*cell)$/.test(role) : !element.querySelector(CONTROLS)))
+      return true;
+  }
+  if (inherited || !hasPointer(element)) return false;
+  const parent = parentOf(element);
+  if (parent && hasPointer(parent) && !NEVER_CLICKABLE.has(parent.localName)) return false;
+  // A label or a wrapper only lends its area to the control that is listed anyway.
+  if (element instanceof HTMLLabelElement && element.control) return !isLaidOut(element.control);
+  const inner = (shadowOf(element) ?? element).querySelector(CONTROLS);
+  if (!inner || !CONTROL_ROLES.has(roleOf(inner))) return true;
+  return !shadowOf(element) && fold(sourceText(element)) !== fold(sourceText(inner));
+}
+
+/** Elements that the server found to listen for clicks. @type {WeakSet<Element>} */
+const listening = new WeakSet();
+
+/** @param {Element} element */
+function hasAuthoredName(element) {
+  return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !!labelsOf(element);
+}
+
+/**
+ * Whether a label's text is the name of a control that is listed.
+ * @param {Element} label
+ */
+function namesItsControl(label) {
+  const { control } = /** @type {HTMLLabelElement} */ (label);
+  if (!control || !isLaidOut(control) || !isExposed(control)) return false;
+  return !control.hasAttribute('aria-label') && (label.textContent ?? '').length <= 80;
+}
+
+/**
+ * The value that a snapshot shows.
+ * @param {Element} element
+ * @param {string} role
+ */
+function listedValue(element, role) {
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
+  if (element instanceof HTMLInputElement) {
+    if (BUTTON_TYPES.has(element.type)) return '';
+    // "on" is what a checkbox without a value submits, checked or not.
+    if (CHECKED_ROLES.has(role)) return element.getAttribute('value') ?? '';
+  }
+  if (
+    element instanceof HTMLOutputElement ||
+    !(READONLY_ROLES.has(role) || 'value' in element || role === 'progressbar')
+  )
+    return '';
+  return controlValue(element) ?? '';
+}

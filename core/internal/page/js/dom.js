@@ -1,0 +1,144 @@
+// The flat tree: the DOM as it is drawn, with shadow roots entered and slots filled.
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+/** Nodes in a closed root's slots do not tell their slot. @type {WeakMap<Node, HTMLSlotElement>} */
+let anyClosedRoot = false;
+
+/**
+ * The shadow root of an element, open or closed.
+ * @param {Element} element
+ */
+function shadowOf(element) {
+  return element.shadowRoot ?? (anyClosedRoot ? (closedRoots.get(element) ?? null) : null);
+}
+
+/**
+ * The parent element in the DOM, or the host at the top of a shadow root.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function ownerOf(node) {
+  // A field named "parentNode" hides that property of its form.
+  const parent =
+    node instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'parentNode', node) : node.parentNode;
+  if (parent instanceof Element) return parent;
+  return parent instanceof ShadowRoot ? parent.host : null;
+}
+
+/**
+ * The parent element in the flat tree.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function parentOf(node) {
+  const slot = /** @type {Element} */ (node).assignedSlot;
+  if (slot) return slot;
+  const owner = ownerOf(node);
+  const root = anyClosedRoot && owner && node.parentNode === owner && closedRoots.get(owner);
+  if (!root) return owner;
+  const slots = [...root.querySelectorAll('slot')];
+  return slots.find((each) => each.assignedNodes().includes(node)) ?? owner;
+}
+
+/**
+ * Calls `visit` with each child in the flat tree.
+ * @param {Element} element
+ * @param {(child: Node) => void} visit
+ */
+function eachChild(element, visit) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned.forEach((child) => visit(child));
+  }
+  const holder = shadowOf(element) ?? element;
+  for (let child = holder.firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/**
+ * Whether `node` is `ancestor` or is drawn inside it.
+ * @param {Node} ancestor
+ * @param {Node | null} node
+ */
+function within(ancestor, node) {
+  for (; node; node = parentOf(node)) if (node === ancestor) return true;
+  return false;
+}
+
+/**
+ * The nearest element at or above `element` in the flat tree that matches plain CSS.
+ * @param {Element | null} element
+ * @param {string} css
+ */
+function closestDrawn(element, css) {
+  while (element && !element.matches(css)) element = parentOf(element);
+  return element;
+}
+
+/** The focused element, however deep in shadow roots. */
+function activeElement() {
+  let active = document.activeElement;
+  for (let inner; active && (inner = shadowOf(active)?.activeElement);) active = inner;
+  return active;
+}
+
+/**
+ * Calls `visit` with every element below `scope`, each shadow root right after its host.
+ * @param {Document | ShadowRoot | Element} scope
+ * @param {(element: Element, root: ShadowRoot | null) => void} visit
+ */
+function eachElement(scope, visit) {
+  const own = scope instanceof Element && shadowOf(scope);
+  if (own) eachElement(own, visit);
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  for (let node; (node = walker.nextNode());) {
+    const element = /** @type {Element} */ (node);
+    const root = shadowOf(element);
+    visit(element, root);
+    if (root) eachElement(root, visit);
+  }
+}
+
+/** @type {WeakRef<ShadowRoot>[] | null} */
+let lastRoots = null;
+
+function findShadowRoots() {
+  /** @type {ShadowRoot[]} */
+  const roots = [];
+  eachElement(document, (_, root) => root && roots.push(root));
+  lastRoots = roots.map((root) => new WeakRef(root));
+  return roots;
+}
+
+/** Every shadow root of the document, as of now. */
+function shadowRoots() {
+  return perTask(findShadowRoots);
+}
+
+/**
+ * Makes every run of white space, no-break spaces too, one space, and trims the ends.
+ * @param {string} text
+ */
+function fold(text) {
+  return /[^\S ]| {2}|^ | $/.test(text) ? text.replace(/\s+/g, ' ').trim() : text;
+}
+
+/**
+ * Shortens text without splitting a character.
+ * @param {string} text
+ * @param {number} length
+ */
+function clip(text, length) {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/**
+ * @param {Node} node
+ * @returns {boolean}
+ */
+function inClosedRoot(node) {
+  if (!anyClosedRoot) return false;
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot && (root.mode === 'closed' || inClosedRoot(root.host));
+}

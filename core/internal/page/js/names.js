@@ -1,0 +1,253 @@
+// Accessible names, after the W3C's "Accessible Name and Description Computation", and following
+// Chromium where the two differ.
+
+const NAMED_BY_CONTENT = wordSet(
+  'button link option heading tab menuitem menuitemcheckbox menuitemradio treeitem checkbox radio ' +
+    'switch cell gridcell columnheader rowheader row tooltip',
+);
+/** Containers whose content never goes into the name of what holds them. */
+const KEPT_FROM_NAMES = wordSet(
+  'menu menubar tree treegrid grid listbox tablist toolbar dialog alertdialog navigation main ' +
+    'radiogroup tabpanel',
+);
+const LONGEST_NAME = 1000;
+
+/**
+ * @typedef {object} Naming
+ * @property {Element} subject The element being named, left out of its own label.
+ * @property {boolean} hidden Whether hidden content counts.
+ * @property {boolean} referred Whether `aria-labelledby` has been followed already.
+ * @property {number} room How many more characters are wanted.
+ */
+
+/**
+ * The accessible name.
+ * @param {Element} element
+ * @param {string} [role]
+ */
+function nameOf(element, role = roleOf(element)) {
+  let name = authoredName(element);
+  if (!name && NAMED_BY_CONTENT.has(role)) name = contentName(element, LONGEST_NAME);
+  return clip(name || hintedName(element), LONGEST_NAME);
+}
+
+/**
+ * The name from ARIA attributes, labels and the like.
+ * @param {Element} element
+ */
+function authoredName(element) {
+  return (
+    referredText(element, 'aria-labelledby') ||
+    fold(element.getAttribute('aria-label') ?? '') ||
+    fold(labelText(element)) ||
+    fold(nativeName(element))
+  );
+}
+
+/** @param {Element} element */
+function hintedName(element) {
+  return fold(
+    element.getAttribute('title') ||
+      element.getAttribute('placeholder') ||
+      element.getAttribute('aria-placeholder') ||
+      '',
+  );
+}
+
+/**
+ * The name from an element's content.
+ * @param {Element} element
+ * @param {number} room
+ */
+function contentName(element, room) {
+  const only = element.firstChild;
+  if (only instanceof Text && !only.nextSibling && !shadowOf(element) && !mayGenerateText(element)) {
+    return fold(only.data);
+  }
+  return fold(contentText(element, startNaming(element, element, false, room)));
+}
+
+/**
+ * @param {Element} subject
+ * @param {Element} source
+ * @param {boolean} referred
+ * @param {number} [room]
+ * @returns {Naming}
+ */
+function startNaming(subject, source, referred, room = LONGEST_NAME) {
+  return { subject, referred, room, hidden: drawing(source) < CLEAR };
+}
+
+/**
+ * The text of the elements that an attribute lists by id.
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function referredText(element, attribute) {
+  const ids = element.getAttribute(attribute);
+  if (!ids) return '';
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const parts = ids.split(/\s+/).map((id) => {
+    const source = root.getElementById?.(id);
+    return source ? alternative(source, startNaming(element, source, true)) : '';
+  });
+  return fold(parts.join(' '));
+}
+
+/** @returns {Map<Node, Map<Element, Element[]>>} */
+function newLabelIndex() {
+  return new Map();
+}
+
+/**
+ * The labels of a control. Its `labels` property searches the whole tree for every control.
+ * @param {Element} element
+ */
+function labelsOf(element) {
+  if (!('labels' in element)) return undefined;
+  const index = perTask(newLabelIndex);
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  let labels = index.get(root);
+  if (!labels) {
+    index.set(root, (labels = new Map()));
+    for (const label of root.querySelectorAll('label')) {
+      const { control } = label;
+      if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+    }
+  }
+  return labels.get(element);
+}
+
+/** @param {Element} element */
+function labelText(element) {
+  const parts = labelsOf(element)?.map((label) => alternative(label, startNaming(element, label, false)));
+  return parts?.join(' ') ?? '';
+}
+
+/** @param {Element} element */
+function nativeName(element) {
+  switch (element.localName) {
+    case 'input': {
+      const { type, alt } = /** @type {HTMLInputElement} */ (element);
+      const value = element.getAttribute('value');
+      if (type === 'image') return alt || value || element.getAttribute('title') || 'Submit';
+      if (type === 'submit') return value ?? 'Submit';
+      if (type === 'reset') return value ?? 'Reset';
+      if (type === 'file') return element.hasAttribute('multiple') ? 'Choose Files' : 'Choose File';
+      return type === 'button' ? (value ?? '') : '';
+    }
+    case 'img':
+    case 'area':
+      return element.getAttribute('alt') ?? '';
+    case 'option':
+    case 'optgroup':
+      return element.getAttribute('label') ?? '';
+    case 'fieldset':
+    case 'table':
+    case 'svg':
+      return element.querySelector(':scope > :is(legend, caption, title)')?.textContent ?? '';
+    default:
+      return '';
+  }
+}
+
+/**
+ * What an element adds to the name of another.
+ * @param {Element} element
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function alternative(element, naming) {
+  const referred = naming.referred ? '' : referredText(element, 'aria-labelledby');
+  if (referred) return ` ${referred} `;
+  const role = roleOf(element);
+  if (element !== naming.subject && READONLY_ROLES.has(role)) {
+    // A field in a label stands for its value.
+    if (isPassword(element)) return ' ';
+    const face = element instanceof HTMLSelectElement ? faceOf(element) : controlValue(element);
+    return ` ${face ?? sourceText(element)} `;
+  }
+  const own = fold(element.getAttribute('aria-label') ?? '') || nativeName(element);
+  if (own) return ` ${own} `;
+  const content = contentText(element, naming);
+  return /\S/.test(content) ? content : (element.getAttribute('title') ?? content);
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function contentText(element, naming) {
+  let text = generatedText(element, '::before');
+  eachChild(element, (child) => {
+    if (naming.room < 0) return;
+    if (child instanceof Text) {
+      text += child.data;
+      naming.room -= child.data.trim().length;
+    } else if (child instanceof Element && countsInName(child, naming)) {
+      const part = alternative(child, naming);
+      text += isInline(child) ? part : ` ${part} `;
+    }
+  });
+  return text + generatedText(element, '::after');
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ */
+function countsInName(element, naming) {
+  if (element === naming.subject || NOT_TEXT.has(element.localName)) return false;
+  if (element.getAttribute('aria-hidden') === 'true') return false;
+  const role = element.getAttribute('role') ?? '';
+  if (!naming.referred && (role === 'group' || KEPT_FROM_NAMES.has(role))) return false;
+  // In a hidden control, leave out what would stay hidden, so that showing it does not rename it.
+  if (naming.hidden) return naming.referred || getComputedStyle(element).display !== 'none';
+  return drawing(element) >= CLEAR;
+}
+
+/** @param {Element} element */
+function mayGenerateText(element) {
+  return perTask(hasGeneratedText) || element.getRootNode() !== document;
+}
+
+/** Whether a style sheet of the document may put text before or after elements. Asking each element is slow. */
+function hasGeneratedText() {
+  if (document.adoptedStyleSheets.length > 0) return true;
+  return [...document.styleSheets].some(
+    ({ ownerNode }) =>
+      !(ownerNode instanceof HTMLStyleElement) ||
+      !ownerNode.textContent ||
+      /:(before|after)|@import/i.test(ownerNode.textContent),
+  );
+}
+
+/**
+ * The text of a pseudo-element. After a slash, `content` gives the words for a name.
+ * @param {Element} element
+ * @param {string} pseudo
+ */
+function generatedText(element, pseudo) {
+  if (!mayGenerateText(element)) return '';
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none') return '';
+  let text = '';
+  for (const [token, quoted] of content.matchAll(/url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//g)) {
+    text = token === '/' ? '' : text + (quoted ?? '').replace(/\\[0-9a-f]+ ?/g, ' ').replace(/\\(.)/g, '$1');
+  }
+  return style.display === 'inline' ? text : ` ${text} `;
+}
+
+/**
+ * Names an element in a message.
+ * @param {Element} element
+ */
+function describe(element) {
+  const role = roleOf(element);
+  const name = nameOf(element, role) || contentName(element, 80);
+  const id = element.getAttribute('id');
+  const kind = role || element.localName + (id ? `#${clip(id, 40)}` : '');
+  return name ? `${kind} ${JSON.stringify(clip(name, 80))}` : kind;
+}

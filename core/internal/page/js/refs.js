@@ -1,0 +1,285 @@
+// Refs. A control gets an id that counts up within this document; the server turns ids into the
+// session's ref numbers. The `data-sw-ref` attribute is written for people and never read.
+
+/**
+ * What a control stands for.
+ * @typedef {object} Identity
+ * @property {string} role
+ * @property {string} name
+ * @property {Element | null} row
+ * @property {string[]} pieces The row's texts.
+ * @property {string} key The app's key for the row.
+ */
+
+/**
+ * @typedef {object} Known
+ * @property {number} id
+ * @property {WeakRef<Element>} node
+ * @property {string} role
+ * @property {string} name
+ * @property {string[]} pieces
+ * @property {string} key
+ * @property {string} place What else a successor must share; see placeOf().
+ * @property {string} [formerName] The name before an action on this ref changed it.
+ * @property {string[]} [own] The texts of an element that is clickable as a whole.
+ * @property {Known} [earlier] What the same node stood for before.
+ * @property {boolean} [lost] A whole walk found no successor, so none will be accepted.
+ * @property {number} [ref] The session's number.
+ */
+
+let lastId = 0;
+/** @type {Map<number, Known>} */
+const knownById = new Map();
+/** @type {WeakMap<Element, Known>} */
+const knownByNode = new WeakMap();
+
+/**
+ * @param {Element} element
+ * @param {string} [role]
+ * @param {string} [name]
+ * @returns {Identity}
+ */
+function identify(element, role = roleOf(element) || 'generic', name = listedName(element, role)) {
+  const row = rowOf(element);
+  return { role, name, row, pieces: row ? rowPieces(row, element) : [], key: row ? rowKey(row) : '' };
+}
+
+/**
+ * The name under which a control is listed. One that is merely clickable is named by its text.
+ * @param {Element} element
+ * @param {string} role
+ */
+function listedName(element, role) {
+  if (CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role)) return nameOf(element, role);
+  return clip(authoredName(element) || contentName(element, 120) || hintedName(element), 120);
+}
+
+/**
+ * Tells apart controls that read the same: the OK of one dialog is not the OK of the next.
+ * @param {Element} element
+ */
+function placeOf(element) {
+  const dialog = element.closest('dialog, [role=dialog], [role=alertdialog]');
+  const subject = dialog ? rowContent(dialog).pieces.slice(0, 2).join(' ') : '';
+  return `${element.localName} ${element.getAttribute('name') ?? ''} ${subject}`;
+}
+
+/** The ref of the latest action, for as long as its effects may still come. @type {Known | null} */
+let acting = null;
+let actingTimer = 0;
+const ACTION_ECHO_MS = 2000;
+
+/**
+ * Accepts what the latest action did to its own target, and starts on the next.
+ * @param {Known | null} next
+ */
+function beginAction(next) {
+  const element = acting?.node.deref();
+  if (acting && acting !== next && element?.isConnected) standsFor(acting, element, identify(element));
+  clearTimeout(actingTimer);
+  acting = next;
+  if (next) actingTimer = setTimeout(() => beginAction(null), ACTION_ECHO_MS);
+}
+
+/**
+ * Whether a node still stands for what its ref was given to. If so, the record follows it.
+ * @param {Known} known
+ * @param {Element} element
+ * @param {Identity} now
+ */
+function standsFor(known, element, now) {
+  if (known.role !== now.role || (known.key !== now.key && known.key && now.key)) return false;
+  const own = known === acting;
+  if (known.pieces.length > 0 && now.row && !isSameRow(now.row, known.pieces, now.pieces)) {
+    if (!own || !onlyCounted(now.row, known.pieces, now.pieces)) return false;
+  }
+  if (known.name !== now.name) {
+    const pieces = known.own && rowContent(element).pieces;
+    const sameItem =
+      known.own?.length && pieces && pieces.length > 1 && isSameRow(element, known.own, pieces);
+    if (!own && !sameItem && known.formerName !== now.name) return false;
+    if (own) known.formerName ??= known.name;
+    known.name = now.name;
+    known.own = pieces;
+  }
+  if (now.row) {
+    known.pieces = now.pieces;
+    known.key = now.key;
+  }
+  return true;
+}
+
+/**
+ * Whether only numbers changed in a row that has neighbours and differs from them in its words, as
+ * in "Apples: 2" beside "Pears: 1".
+ * @param {Element} row
+ * @param {string[]} before
+ * @param {string[]} now
+ */
+function onlyCounted(row, before, now) {
+  /** @param {string[]} pieces */
+  const words = (pieces) => pieces.join('\n').replace(/\d+/g, '0');
+  const others = [row.previousElementSibling, row.nextElementSibling].filter((each) => !!each);
+  return (
+    words(before) === words(now) &&
+    others.length > 0 &&
+    others.every((other) => words(rowContent(other).pieces) !== words(now))
+  );
+}
+
+/**
+ * Gives an element a new id.
+ * @param {Element} element
+ * @param {Identity} now
+ */
+function enrol(element, { role, name, pieces, key }) {
+  const earlier = knownByNode.get(element);
+  /** @type {Known} */
+  const known = {
+    id: ++lastId,
+    node: new WeakRef(element),
+    role,
+    name,
+    pieces,
+    key,
+    place: placeOf(element),
+    earlier,
+  };
+  if (!CONTROL_ROLES.has(role)) known.own = rowContent(element).pieces;
+  if (earlier?.earlier) {
+    knownById.delete(earlier.earlier.id);
+    earlier.earlier = undefined;
+  }
+  return attach(known, element);
+}
+
+/**
+ * @param {Known} known
+ * @param {Element} element
+ */
+function attach(known, element) {
+  if (known.node.deref() !== element) known.node = new WeakRef(element);
+  knownById.set(known.id, known);
+  knownByNode.set(element, known);
+  if (known.ref) writeRef(known);
+  return known;
+}
+
+/** @param {Known} known */
+function writeRef(known) {
+  const element = known.node.deref();
+  // Editors take a changed attribute in their content for an edit.
+  if (!element?.parentElement?.isContentEditable) element?.setAttribute('data-sw-ref', String(known.ref));
+}
+
+/**
+ * The record of an element, if it has one that still fits it.
+ * @param {Element} element
+ * @param {Identity} now
+ */
+function currentRecord(element, now) {
+  const known = knownByNode.get(element);
+  if (!known || known.node.deref() !== element || !standsFor(known, element, now)) return undefined;
+  if (known.lost) {
+    known.lost = false;
+    knownById.set(known.id, known);
+  }
+  return known;
+}
+
+/** @param {Known} known */
+function isOrphan(known) {
+  return !known.node.deref()?.isConnected;
+}
+
+/**
+ * Hands the refs of nodes that left the document to their successors: where exactly one of each
+ * is the same control in the same row. `fresh` must hold every new node of its roles and names.
+ * @param {{element: Element, identity: Identity}[]} fresh
+ */
+function inherit(fresh) {
+  const orphans = fresh.length > 0 ? [...knownById.values()].filter(awaitsSuccessor) : [];
+  if (orphans.length === 0) return;
+  // First by the whole row, then by its first text.
+  for (const count of [PIECES_PER_ROW, 1]) {
+    /** @param {Known | Identity} each @param {string} place */
+    const keyOf = (each, place) =>
+      [each.role, each.name, each.key, place, ...each.pieces.slice(0, count)].join('\n');
+    const gone = Map.groupBy(orphans.filter(isOrphan), (each) => keyOf(each, each.place));
+    const come = Map.groupBy(
+      fresh.filter((each) => !knownByNode.has(each.element)),
+      (each) => keyOf(each.identity, placeOf(each.element)),
+    );
+    for (const [key, [heir, rival]] of come) {
+      const [known, other] = gone.get(key) ?? [];
+      if (!heir || rival || !known || other) continue;
+      if (standsFor(known, heir.element, heir.identity)) attach(known, heir.element);
+    }
+  }
+}
+
+/**
+ * Looks through the whole document for the successors of nodes that left it.
+ * @param {Known[]} orphans
+ */
+function findSuccessors(orphans) {
+  if (orphans.length === 0) return;
+  const tags = new Set(orphans.map((each) => each.place.split(' ', 1)[0]));
+  const labels = new Set(orphans.map((each) => `${each.role} ${each.name}`));
+  /** @type {{element: Element, identity: Identity}[]} */
+  const fresh = [];
+  eachElement(document, (element) => {
+    if (knownByNode.has(element) || !tags.has(element.localName)) return;
+    const role = roleOf(element) || 'generic';
+    const name = listedName(element, role);
+    if (labels.has(`${role} ${name}`)) fresh.push({ element, identity: identify(element, role, name) });
+  });
+  inherit(fresh);
+}
+
+/** @param {Known} known */
+function awaitsSuccessor(known) {
+  return !known.lost && isOrphan(known);
+}
+
+/**
+ * After a walk of the whole document: refs without a node will get no successor.
+ * @param {boolean} forget Whether they also stop being refs.
+ */
+function retireOrphans(forget) {
+  for (const known of knownById.values()) {
+    if (!isOrphan(known)) continue;
+    known.lost = true;
+    if (forget) knownById.delete(known.id);
+  }
+}
+
+/**
+ * The id of an element, which it gets now if need be.
+ * @param {Element} element
+ */
+function idFor(element) {
+  const now = identify(element);
+  return (currentRecord(element, now) ?? enrol(element, now)).id;
+}
+
+/**
+ * The ref that an element has been given, or null.
+ * @param {Element} element
+ */
+function refOf(element) {
+  return knownByNode.get(element)?.ref ?? null;
+}
+
+/**
+ * Writes the session's numbers, which the server sends once it has chosen them.
+ * @param {{id: number, ref: number, count: number}} range
+ */
+api.mirror = ({ id, ref, count }) => {
+  for (let at = 0; at < count; at++) {
+    const known = knownById.get(id + at);
+    if (!known) continue;
+    known.ref = ref + at;
+    writeRef(known);
+  }
+};
