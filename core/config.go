@@ -39,6 +39,8 @@ type Config struct {
 	RevealPasswords bool
 	// OperationTimeout bounds each call. Zero means DefaultOperationTimeout.
 	OperationTimeout time.Duration
+	// Plugins are loaded only when named here.
+	Plugins Plugins
 	// Log is silent when nil. Arguments, configs and code are never logged.
 	Log hclog.Logger
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mcpserver"
+	"github.com/electron-stagewright/stagewright-go/core/internal/pluginhost"
 	"github.com/electron-stagewright/stagewright-go/core/internal/tools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -25,6 +26,7 @@ type Reply = dispatch.Reply
 type Server struct {
 	config     Config
 	dispatcher *dispatch.Dispatcher
+	plugins    *pluginhost.Host
 	// closers run last to first.
 	closers []func()
 	closed  sync.Once
@@ -44,7 +46,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) start(_ context.Context) error {
+func (s *Server) start(ctx context.Context) error {
 	config := s.config
 	s.dispatcher = dispatch.New(dispatch.Options{
 		Eval:    config.AllowEval,
@@ -65,7 +67,7 @@ func (s *Server) start(_ context.Context) error {
 			s.dispatcher.Hide(t.Name, "--tool-profile "+tools.FullProfile)
 		}
 	}
-	return nil
+	return s.loadPlugins(ctx)
 }
 
 // Tools lists the tools that can be called, by name.

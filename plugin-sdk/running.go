@@ -82,7 +82,8 @@ func (r *running) setup(ctx context.Context, setup protocol.Setup) (any, error) 
 	if into := r.plugin.Config.into; into != nil {
 		if codec.Unmarshal(setup.Config, into) != nil {
 			// The decoder's own message would quote the value.
-			return nil, tool.PluginConfigInvalid.Errorf("The config holds a number that is out of range.")
+			return nil, tool.PluginConfigInvalid.Errorf("Its config holds a number out of range. Correct --plugin-config %s=<json>.", r.plugin.Name).
+				With("plugin", r.plugin.Name)
 		}
 	}
 	if r.plugin.Setup != nil {

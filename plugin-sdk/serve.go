@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -30,6 +32,8 @@ func Serve(p Plugin) {
 		// Never unlocked: there is one connection, and the process ends with it.
 		connected.Lock()
 		defer os.Exit(0)
+		ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
+		defer stop()
 		p.Run(ctx, stream)
 	}}
 	plugin.Serve(&plugin.ServeConfig{
@@ -39,6 +43,7 @@ func Serve(p Plugin) {
 		Logger:          hclog.NewNullLogger(),
 	})
 	connected.Lock()
+	os.Exit(1) // No host ever connected.
 }
 
 // Run serves one host on stream until ctx or the stream ends. [Serve], sdktest

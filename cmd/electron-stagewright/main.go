@@ -6,9 +6,11 @@ import (
 	"os"
 
 	"github.com/electron-stagewright/stagewright-go/core/cli"
+	"github.com/electron-stagewright/stagewright-go/plugins"
 )
 
 func main() {
 	program := cli.Program{Commands: map[string]cli.Command{}}
+	program.Base.Plugins.Builtin = plugins.All()
 	os.Exit(program.Main())
 }

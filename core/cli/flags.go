@@ -31,6 +31,8 @@ func NewFlags(base core.Config) *Flags {
 	f.Once("screenshot-dir", store(&c.ScreenshotDir))
 	f.Once("tool-profile", store(&c.ToolProfile))
 	f.Once("operation-timeout-ms", f.operationTimeout)
+	f.Repeated("plugin", f.plugin)
+	f.Repeated("plugin-config", f.pluginConfig)
 	f.BoolVar(&c.Headless, "headless", c.Headless, "")
 	f.BoolVar(&c.Demo, "demo", c.Demo, "")
 	f.BoolVar(&c.RevealPasswords, "reveal-passwords", c.RevealPasswords, "")

@@ -3,6 +3,8 @@ package protocol
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
+	"slices"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -74,4 +76,31 @@ func Unsupported(transport string, capability Capability) *tool.Error {
 	return tool.TransportUnsupported.Errorf("This session (transport %s) lacks %s.", transport, capability).
 		With("transport", transport).With("capability", capability).
 		Next("Start the app with electron_launch, or attach with its pid, to reach its main process too.")
+}
+
+// ToolName is the name under which one of the plugin's tools is published.
+func (m Manifest) ToolName(name string) string { return m.Name + "_" + name }
+
+// CodeName is the name under which one of the plugin's codes is published.
+func (m Manifest) CodeName(name string) string { return m.Name + "." + name }
+
+// Published returns a failure of the plugin's as callers see it. The status,
+// retryability and hint are those that were declared for its code.
+func (m Manifest) Published(failure *tool.Error) *tool.Error {
+	published := *failure
+	named := func(code tool.Code) bool { return code.Name == failure.Name }
+	core := tool.Codes()
+	if i := slices.IndexFunc(m.ErrorCodes, named); i >= 0 {
+		published.Code = m.ErrorCodes[i]
+		published.Name = m.CodeName(failure.Name)
+	} else if i := slices.IndexFunc(core, named); i >= 0 {
+		published.Code = core[i]
+	} else {
+		published.Code = tool.InternalError
+		published.Message = fmt.Sprintf("%s (its code, %q, is not in the plugin's manifest)", failure.Message, failure.Name)
+	}
+	if published.Code == tool.InternalError {
+		published.Hint = fmt.Sprintf("This happened in the plugin %s: please report it to its author, with the call.", m.Name)
+	}
+	return &published
 }

@@ -24,10 +24,9 @@ func holdsSecret(words []string) bool {
 		switch word {
 		case "password", "secret", "token", "authorization", "apikey":
 			return true
-		case "key":
-			if i > 0 && words[i-1] == "api" {
-				return true
-			}
+		}
+		if i > 0 && words[i-1]+word == "apikey" {
+			return true
 		}
 	}
 	return false
