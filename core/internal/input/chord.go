@@ -51,7 +51,7 @@ func ParseChord(text string) (Chord, error) {
 		k, ok := lookUpKey(name)
 		switch {
 		case !ok:
-			return Chord{}, tool.BadArgument.Errorf("%q is not a key.", tool.Cut(name, 40)).
+			return Chord{}, tool.BadArgument.Errorf("%.40q is not a key.", name).
 				Next(`Give one character, a key name such as "Enter", "ArrowDown" or "F5", or a chord such as "CmdOrCtrl+S". electron_keyboard_type types text.`)
 		case i == len(names)-1:
 			c.key = k
@@ -94,7 +94,7 @@ func ParseModifiers(names []string) (Modifiers, error) {
 }
 
 func notModifier(name string) error {
-	return tool.BadArgument.Errorf("%q is not a modifier key.", tool.Cut(name, 40)).
+	return tool.BadArgument.Errorf("%.40q is not a modifier key.", name).
 		Next("Hold Shift, Control, Alt, Meta or CmdOrCtrl. electron_press_sequence presses keys one after another.")
 }
 
