@@ -7,10 +7,13 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/cli"
 	"github.com/electron-stagewright/stagewright-go/plugins"
+	"github.com/electron-stagewright/stagewright-go/plugins/production"
 )
 
 func main() {
-	program := cli.Program{Commands: map[string]cli.Command{}}
+	program := cli.Program{Commands: map[string]cli.Command{
+		"production": production.Command,
+	}}
 	program.Base.Plugins.Builtin = plugins.All()
 	os.Exit(program.Main())
 }
