@@ -4,10 +4,16 @@ package plugins
 
 import (
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
+	"github.com/electron-stagewright/stagewright-go/plugins/clock"
+	"github.com/electron-stagewright/stagewright-go/plugins/production"
+	"github.com/electron-stagewright/stagewright-go/plugins/visual"
 )
 
 // All maps each name that --plugin takes to the plugin's constructor.
 func All() map[string]func() sdk.Plugin {
 	all := map[string]func() sdk.Plugin{}
+	all["clock"] = clock.New
+	all["production"] = production.New
+	all["visual"] = visual.New
 	return all
 }
