@@ -39,6 +39,7 @@ type Program struct {
 
 // Main runs the process's command line and returns its exit code.
 func (p Program) Main() int {
+	core.RunHelper()
 	p.servePlugin()
 	// Only what is handed stdout can write to it: nothing stray gets into the MCP stream.
 	stdout := os.Stdout

@@ -69,9 +69,9 @@ func (w Wire) Off(name string) bool {
 }
 
 // Read returns the fuses of an executable or a macOS bundle, where they are in the Electron framework.
-// Of a universal binary it reads the last architecture.
+// Of a universal binary it reads the first architecture.
 func Read(path string) (Wire, error) {
-	file, err := os.Open(carrier(path)) //nolint:gosec // reading the caller's binary is the job
+	file, err := os.Open(carrier(path))
 	if err != nil {
 		return Wire{}, err
 	}
@@ -100,11 +100,10 @@ const (
 	longest   = len(sentinel) + 2 + 255
 )
 
-// Scan finds the fuses in a binary of the given size. It starts at the end, near which the data section lies.
+// Scan finds the fuses in a binary of the given size.
 func Scan(binary io.ReaderAt, size int64) (Wire, error) {
 	buffer := make([]byte, min(size, int64(chunkSize+longest)))
-	for end := size; end > 0; end -= chunkSize {
-		start := max(end-chunkSize, 0)
+	for start := int64(0); start < size; start += chunkSize {
 		chunk := buffer[:min(size-start, int64(len(buffer)))]
 		if n, err := binary.ReadAt(chunk, start); n < len(chunk) {
 			return Wire{}, fmt.Errorf("reading fuses: %w", err)

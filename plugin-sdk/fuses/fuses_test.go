@@ -13,11 +13,11 @@ const wire = sentinel + "\x01\x04" + "1r10"
 func scan(data []byte) (Wire, error) { return Scan(bytes.NewReader(data), int64(len(data))) }
 
 func TestFusesAreFoundAcrossChunkBoundaries(t *testing.T) {
-	for after := chunkSize - len(wire) - 1; after <= chunkSize+1; after++ {
-		data := append(append(make([]byte, 99), wire...), make([]byte, after)...)
+	for before := chunkSize - len(wire) - 1; before <= chunkSize+1; before++ {
+		data := append(append(make([]byte, before), wire...), make([]byte, 999)...)
 		got, err := scan(data)
 		if err != nil || got.State(RunAsNode) != Enabled || !got.Off(Inspect) || got.States[1] != Removed {
-			t.Fatalf("with %d bytes after the wire: %v, %v", after, got, err)
+			t.Fatalf("with %d bytes before the wire: %v, %v", before, got, err)
 		}
 		if state := got.State("OnlyLoadAppFromAsar"); state != Unknown {
 			t.Fatalf("a fuse past the end of the wire is %s", state)

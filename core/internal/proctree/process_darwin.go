@@ -1,0 +1,16 @@
+package proctree
+
+import "golang.org/x/sys/unix"
+
+// environment also holds the arguments, which the kernel gives in one block with it.
+func environment(pid int) []byte {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return data
+}
+
+// Alive reports whether a process runs. One that has exited and waits for its parent does not.
+func Alive(pid int) bool {
+	const zombie = 5 // SZOMB in sys/proc.h
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && int(info.Proc.P_pid) == pid && info.Proc.P_stat != zombie
+}

@@ -1,0 +1,19 @@
+package proctree
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+)
+
+func environment(pid int) []byte {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return data
+}
+
+// Alive reports whether a process runs. One that has exited and waits for its parent does not.
+func Alive(pid int) bool {
+	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	// The state follows the name, which is in brackets and may hold brackets itself.
+	return err == nil && !bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" Z"))
+}

@@ -1,0 +1,125 @@
+package proctree
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+)
+
+const (
+	watchdogVariable = "STAGEWRIGHT_WATCHDOG"
+	// An app starts to quit when its debugging pipe closes. It has this long to finish.
+	quitGrace    = 1500 * time.Millisecond
+	serviceGrace = 500 * time.Millisecond
+)
+
+// Watchdog is this program run again. It reads a pipe from the server, and when that closes,
+// however the server ended, it ends the trees that still run and removes the server's temporary folder.
+type Watchdog struct {
+	dir string
+	cmd *exec.Cmd
+
+	mu    sync.Mutex
+	pipe  io.WriteCloser
+	roots roots
+}
+
+type roots map[string]root
+
+// StartWatchdog starts a watchdog that owns the folder dir.
+func StartWatchdog(dir string) (*Watchdog, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	w := &Watchdog{dir: dir, cmd: exec.Command(self), roots: roots{}}
+	w.cmd.Env = append(os.Environ(), watchdogVariable+"="+dir)
+	w.cmd.SysProcAttr = detached()
+	if w.pipe, err = w.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if err := w.cmd.Start(); err != nil {
+		return nil, fmt.Errorf("starting the watchdog: %w", err)
+	}
+	return w, nil
+}
+
+func (w *Watchdog) tell(r root) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.roots.note(r)
+	line, _ := codec.Marshal(r)
+	_, _ = w.pipe.Write(append(line, '\n')) // If somebody killed the watchdog, Close does its work.
+}
+
+// Close ends every tree and removes the folder.
+func (w *Watchdog) Close() {
+	_ = w.pipe.Close()
+	if w.cmd.Wait() != nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.roots.clear(w.dir)
+	}
+}
+
+// RunWatchdog does the watchdog's work and exits, if this process was started as one.
+func RunWatchdog() {
+	dir := os.Getenv(watchdogVariable)
+	if dir == "" {
+		return
+	}
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	running := roots{}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var r root
+		if codec.Unmarshal(lines.Bytes(), &r) == nil {
+			running.note(r)
+		}
+	}
+	running.clear(dir)
+	os.Exit(0)
+}
+
+func (all roots) note(r root) {
+	if r.Ended {
+		delete(all, r.Marker)
+	} else {
+		all[r.Marker] = r
+	}
+}
+
+func (all roots) clear(dir string) {
+	all.end(false, quitGrace)
+	all.end(true, serviceGrace)
+	// A process that is being killed may still add a file.
+	poll(time.Now().Add(time.Second), func() bool { return os.RemoveAll(dir) == nil })
+}
+
+func (all roots) end(services bool, grace time.Duration) {
+	deadline := time.Now().Add(grace)
+	for _, r := range all {
+		if r.Service != services {
+			continue
+		}
+		if r.Service {
+			terminate(r)
+		}
+		poll(deadline, func() bool { return !running(r) })
+		sweep(r)
+	}
+}
+
+// poll is for what sends no notice: the trees are not the watchdog's children.
+func poll(deadline time.Time, done func() bool) {
+	for !done() && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
