@@ -58,14 +58,7 @@ func (p *Page) walk(ctx context.Context, t Target, options walkOptions) (*view, 
 
 func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Target) (*view, error) {
 	children := slices.Concat(d.surface.Children(), d.surface.Peers())
-	var unowned []*surface.Surface
-	for _, child := range children {
-		if kind := child.Kind(); kind != surface.Frame && kind != surface.Webview {
-			unowned = append(unowned, child)
-		} else if err := p.BindOwner(ctx, child); tool.SurfaceUnsupported.Matches(err) {
-			unowned = append(unowned, child)
-		}
-	}
+	unowned := p.bindOwners(ctx, children)
 	answer, err := d.look(ctx, r)
 	if err != nil {
 		return nil, err
@@ -91,6 +84,16 @@ func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Targe
 		v.lines = p.embed(ctx, v.lines, children, r.Args)
 	}
 	return v, context.Cause(ctx)
+}
+
+// bindOwners returns the children that no element is known to show. One that is going away is left out.
+func (p *Page) bindOwners(ctx context.Context, children []*surface.Surface) (unowned []*surface.Surface) {
+	for _, child := range children {
+		if kind := child.Kind(); kind != surface.Frame && kind != surface.Webview || tool.SurfaceUnsupported.Matches(p.BindOwner(ctx, child)) {
+			unowned = append(unowned, child)
+		}
+	}
+	return unowned
 }
 
 // viewLine stands for a surface that no element shows.

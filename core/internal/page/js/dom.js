@@ -2,7 +2,6 @@
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
-/** Nodes in a closed root's slots do not tell their slot. @type {WeakMap<Node, HTMLSlotElement>} */
 let anyClosedRoot = false;
 
 /**
@@ -37,6 +36,7 @@ function parentOf(node) {
   const owner = ownerOf(node);
   const root = anyClosedRoot && owner && node.parentNode === owner && closedRoots.get(owner);
   if (!root) return owner;
+  // A node in a closed root's slot does not tell its slot.
   const slots = [...root.querySelectorAll('slot')];
   return slots.find((each) => each.assignedNodes().includes(node)) ?? owner;
 }

@@ -315,12 +315,11 @@ class Walk {
 }
 
 /**
- * @param {Element | null} scope
- * @param {WalkOptions} options
+ * @param {Element | null} top
+ * @param {WalkOptions['filter']} filter
  */
-api.walk = (scope, { filter, forget }) => {
+function walkFrom(top, filter) {
   const walk = new Walk(filter);
-  const top = scope ?? document.documentElement;
   if (top) {
     walk.visit(top, {
       drawn: DRAWN,
@@ -332,9 +331,28 @@ api.walk = (scope, { filter, forget }) => {
       landmarks: [],
     });
   }
-  // Only a walk that has seen every new node can tell that a lost one has exactly one successor.
+  return walk;
+}
+
+/**
+ * @param {Element | null} scope
+ * @param {WalkOptions} options
+ */
+api.walk = (scope, { filter, forget }) => {
+  const walk = walkFrom(scope ?? document.documentElement, filter);
+  // Only a search of every new node can tell that a lost one has exactly one successor.
   if (scope && walk.fresh.length > 0) findSuccessors([...knownById.values()].filter(awaitsSuccessor));
   const listing = walk.finish();
   if (!scope && !filter) retireOrphans(!!forget);
   return listing;
 };
+
+/**
+ * Something that changes whenever the number of entries that pass a filter does.
+ * @param {null} _
+ * @param {WalkOptions['filter']} filter
+ */
+api.entryStates = (_, filter) =>
+  walkFrom(document.documentElement, filter)
+    .lines.map((line) => line.rest.split('\t', 2)[1]?.slice(0, 2))
+    .join('');

@@ -8,7 +8,7 @@ const CHANGE_EVENTS =
   );
 const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
 
-/** @type {Map<number, {check: (last: boolean) => void, drop: () => void}>} */
+/** @type {Map<number, {check: (cause: 'change' | 'tick' | 'last') => void, drop: () => void}>} */
 const watches = new Map();
 
 /**
@@ -24,9 +24,14 @@ function onChange(wake, signal) {
     if (root) observer.observe(root, EVERY_MUTATION);
   }
   // The app's own listeners have yet to run when ours do.
-  const later = () => scheduler.postTask(wake, { signal }).catch(() => {});
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = wake;
+  const later = () => port2.postMessage(null);
   for (const type of CHANGE_EVENTS) addEventListener(type, later, { capture: true, signal });
-  signal.addEventListener('abort', () => observer.disconnect());
+  signal.addEventListener('abort', () => {
+    observer.disconnect();
+    port1.close();
+  });
 }
 
 /**
@@ -48,20 +53,22 @@ function markOf(text) {
 function watch(query) {
   const id = query.watch ?? 0;
   const ended = new AbortController();
-  let restUntil = 0;
+  // A costly check on a restless page must leave the app most of its time. Ticks rest by
+  // themselves, so that they never delay the answer to a change.
+  const restUntil = { change: 0, tick: 0, last: 0 };
   let busy = false;
   /** @type {Promise<string>} */
   const outcome = new Promise((resolve, reject) => {
-    /** @param {boolean} last */
-    const check = async (last) => {
+    /** @param {keyof restUntil} cause */
+    const check = async (cause) => {
+      const last = cause === 'last';
       const started = performance.now();
-      if (ended.signal.aborted || (!last && (busy || started < restUntil))) return;
+      if (ended.signal.aborted || (!last && (busy || started < restUntil[cause]))) return;
       busy = true;
       try {
         const pending = look(query);
-        // A costly check on a restless page must leave the app most of its time.
         const cost = performance.now() - started;
-        restUntil = cost > 2 ? started + cost * 4 : 0;
+        restUntil[cause] = cost > 1 ? started + cost * 5 : 0;
         const text = typeof pending === 'string' ? pending : await pending;
         const mark = markOf(text);
         if (!last && mark === query.seen) return;
@@ -73,10 +80,10 @@ function watch(query) {
       }
       ended.abort();
     };
-    void check(!query.seen);
+    void check(query.seen ? 'tick' : 'last');
     if (ended.signal.aborted || !query.seen) return;
     watches.set(id, { check, drop: () => (resolve(''), ended.abort()) });
-    onChange(() => void check(false), ended.signal);
+    onChange(() => void check('change'), ended.signal);
     // Only for a server that died while it waited.
     const timer = setTimeout(() => ended.abort(), (query.ms ?? 0) + 5000);
     ended.signal.addEventListener('abort', () => {
@@ -90,7 +97,7 @@ function watch(query) {
 /** @param {{watch: number, last?: boolean, drop?: boolean}} tick */
 api.tick = ({ watch: id, last, drop }) => {
   if (drop) watches.get(id)?.drop();
-  else watches.get(id)?.check(!!last);
+  else watches.get(id)?.check(last ? 'last' : 'tick');
 };
 
 /** @type {{id: number, changed: number} | null} */
@@ -110,4 +117,36 @@ api.quietTime = (id) => {
     .getAnimations()
     .some((each) => each.playState === 'running' && Number(each.effect?.getComputedTiming().endTime) < 1000);
   return moving ? Math.min(60, performance.now() - settling.changed) : performance.now() - settling.changed;
+};
+
+/** Waits for an event, by the server's id. @type {Map<number, {fired: boolean, stop: AbortController}>} */
+const ears = new Map();
+
+/**
+ * @param {Element | null} element
+ * @param {{id: number, type: string}} wanted
+ */
+api.listen = (element, { id, type }) => {
+  const ear = { fired: false, stop: new AbortController() };
+  ears.set(id, ear);
+  const hear = () => {
+    ear.fired = true;
+    for (const each of watches.values()) each.check('change');
+  };
+  const { signal } = ear.stop;
+  (element ?? document).addEventListener(type, hear, { signal });
+  if (!element) addEventListener(type, hear, { signal });
+};
+
+/**
+ * Null in a document that was not told to listen.
+ * @param {null} _
+ * @param {number} id
+ */
+api.heard = (_, id) => ears.get(id)?.fired ?? null;
+
+/** @param {number} id */
+api.stopListening = (id) => {
+  ears.get(id)?.stop.abort();
+  ears.delete(id);
 };
