@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
-	"math"
 	"sync"
-
-	"github.com/orisano/pixelmatch"
 )
 
 const (
@@ -30,7 +28,7 @@ func measure(data []byte) (size, error) {
 }
 
 // imagePair is a baseline and a capture of the same size.
-type imagePair struct{ expected, actual image.Image }
+type imagePair struct{ expected, actual raster }
 
 func decodePair(expected, actual []byte) (pair imagePair, err error) {
 	var decoding sync.WaitGroup
@@ -47,45 +45,50 @@ func decodePair(expected, actual []byte) (pair imagePair, err error) {
 	return pair, nil
 }
 
-func decode(data []byte) (image.Image, error) {
+func decode(data []byte) (raster, error) {
 	decoded, err := png.Decode(bytes.NewReader(data))
-	translucent, ok := decoded.(*image.NRGBA)
-	if !ok {
-		return decoded, err
+	if err != nil {
+		return raster{}, err
 	}
-	if translucent.Opaque() {
-		return (*image.RGBA)(translucent), nil
+	switch decoded := decoded.(type) {
+	case *image.NRGBA:
+		return raster{decoded}, nil
+	case *image.RGBA: // A PNG decodes to this only when it has no alpha, and then the two layouts are one.
+		return raster{(*image.NRGBA)(decoded)}, nil
 	}
-	return flatten(translucent), nil
-}
-
-// flatten lays an image on pixelmatch 7's speckled backdrop. The Go library would use white,
-// on which a white panel that turned transparent looks unchanged.
-func flatten(source *image.NRGBA) image.Image {
-	flat := image.NewRGBA64(source.Rect)
-	for at := 0; at < len(source.Pix); at += 4 {
-		alpha := float64(source.Pix[at+3]) / 255
-		channel := func(i int, period float64) uint16 {
-			backdrop := float64(48 + 159*(int(float64(at)/period)%2))
-			return uint16(math.Round(257 * (float64(source.Pix[at+i])*alpha + backdrop*(1-alpha))))
-		}
-		width := source.Rect.Dx()
-		flat.SetRGBA64(at/4%width, at/4/width, color.RGBA64{R: channel(0, 1), G: channel(1, math.Phi), B: channel(2, math.Phi+1), A: 0xffff})
-	}
-	return flat
+	converted := image.NewNRGBA(decoded.Bounds())
+	draw.Draw(converted, converted.Rect, decoded, image.Point{}, draw.Src)
+	return raster{converted}, nil
 }
 
 // count returns how many pixels differ by more than threshold, anti-aliased ones aside.
-func (p imagePair) count(threshold float64, options ...pixelmatch.MatchOption) (int, error) {
-	// The library widens channels by 257 and narrows them by 256; the threshold grows with them.
-	return pixelmatch.MatchPixel(p.expected, p.actual, append(options, pixelmatch.Threshold(threshold*257/256))...)
+func (pair imagePair) count(threshold float64) (differing int) {
+	for _, antiAliased := range pair.changes(threshold) {
+		if !antiAliased {
+			differing++
+		}
+	}
+	return differing
 }
 
 // drawDiff returns a PNG of the faded baseline, with differing pixels red and anti-aliased ones yellow.
-func (p imagePair) drawDiff(threshold float64) ([]byte, error) {
-	var diff image.Image
-	if _, err := p.count(threshold, pixelmatch.WriteTo(&diff)); err != nil {
-		return nil, err
+func (pair imagePair) drawDiff(threshold float64) ([]byte, error) {
+	const red, yellow, firstGrey, greys = 0, 1, 2, 64
+	palette := color.Palette{red: color.RGBA{R: 255, A: 255}, yellow: color.RGBA{R: 255, G: 255, A: 255}}
+	for shade := range uint8(greys) {
+		palette = append(palette, color.Gray{Y: 255 - shade})
+	}
+	diff := image.NewPaletted(pair.expected.Rect, palette)
+	for i := range diff.Pix {
+		c := pixel(pair.expected.Pix[4*i:])
+		darkness := (3*255 - int(c[0]) - int(c[1]) - int(c[2])) * int(c[3])
+		diff.Pix[i] = uint8(firstGrey + darkness*(greys-1)/(3*255*255))
+	}
+	for p, antiAliased := range pair.changes(threshold) {
+		diff.SetColorIndex(p.X, p.Y, red)
+		if antiAliased {
+			diff.SetColorIndex(p.X, p.Y, yellow)
+		}
 	}
 	var encoded bytes.Buffer
 	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, diff)

@@ -167,9 +167,7 @@ func (p *plugin) expect(ctx context.Context, a expectArgs) (matched, error) {
 	if err != nil {
 		return matched{}, err
 	}
-	if result.DiffPixels, err = pair.count(a.Threshold); err != nil {
-		return matched{}, err
-	}
+	result.DiffPixels = pair.count(a.Threshold)
 	result.DiffRatio = float64(result.DiffPixels) / float64(actual.metadata.Image.Width*actual.metadata.Image.Height)
 	if !a.tolerates(result) {
 		return matched{}, p.explain(a, result, pair, actual)

@@ -118,7 +118,7 @@ func expose(ctx context.Context, session sdk.Session, a shotArgs) (data []byte, 
 		return nil, ready, err
 	}
 	if before.BadSelector != nil {
-		return nil, ready, invalidSelector.Errorf("The mask %q is not a valid CSS selector.", *before.BadSelector).With("selector", *before.BadSelector)
+		return nil, ready, invalidSelector.Errorf("The mask %q is not a valid selector.", *before.BadSelector).With("selector", *before.BadSelector)
 	}
 	if err := checkSize(before.Layout.imageSize(a.FullPage), 0); err != nil {
 		return nil, ready, err

@@ -4,13 +4,15 @@
 /** @typedef {{fullPage: boolean, animations: string, caret: string, style: string, masks: string[]}} Look */
 
 /** The script is evaluated afresh for each call, so what is to be undone lives on the world's global. */
-const world = /** @type {{visualUndo?: (() => void)[]}} */ (globalThis);
+const world = /** @type {import('../../../plugin-sdk/js/isolated').World & {visualUndo?: (() => void)[]}} */ (
+  /** @type {unknown} */ (globalThis)
+);
 
 /** Longer than any capture: by then the plugin has died. */
 const ABANDONED_MS = 60_000;
 
 /**
- * The document with its open shadow roots and same-origin frames, none of which its styles or selectors enter.
+ * The document with its open shadow roots and same-origin frames, none of which its styles enter.
  * @param {Document | ShadowRoot} root
  * @returns {(Document | ShadowRoot)[]}
  */
@@ -51,7 +53,7 @@ function environment() {
 /** @param {string} selector */
 function isInvalid(selector) {
   try {
-    new DocumentFragment().querySelector(selector);
+    world.stagewright.selectAll(selector);
     return false;
   } catch {
     return true;
@@ -117,29 +119,28 @@ exports.prepare = async (look) => {
 };
 
 /**
- * Paints over boxes of one document, from the top layer, where not even a modal dialog covers them.
- * @param {Window} view
+ * Paints over boxes from the top layer, where not even a modal dialog covers them.
  * @param {DOMRect[]} boxes
  * @param {boolean} fullPage
  */
-function paint({ document: page }, boxes, fullPage) {
-  const host = page.createElement('stagewright-masks');
+function paint(boxes, fullPage) {
+  const host = document.createElement('stagewright-masks');
   host.style.cssText = 'all: initial !important; display: contents !important';
-  const layer = host.attachShadow({ mode: 'closed' }).appendChild(page.createElement('div'));
-  const { scrollWidth, scrollHeight } = page.scrollingElement ?? page.documentElement;
+  const layer = host.attachShadow({ mode: 'closed' }).appendChild(document.createElement('div'));
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   // The layer clips its boxes, so that one outside the page adds no scroll bar.
   const extent = fullPage
     ? `position: absolute; inset-block-start: 0; inset-inline-start: 0; width: ${scrollWidth}px; height: ${scrollHeight}px`
     : 'position: fixed; inset: 0';
   layer.style.cssText = `all: initial; display: block; overflow: clip; pointer-events: none; ${extent}`;
   layer.popover = 'manual';
-  page.documentElement.append(host);
+  document.documentElement.append(host);
   layer.style.zoom = String(1 / layer.currentCSSZoom);
   layer.showPopover();
   const origin = layer.getBoundingClientRect();
   for (const { x, y, width, height } of boxes) {
     const place = `left: ${x - origin.x}px; top: ${y - origin.y}px; width: ${width}px; height: ${height}px`;
-    layer.appendChild(page.createElement('div')).style.cssText =
+    layer.appendChild(document.createElement('div')).style.cssText =
       `position: absolute; background: #ff00ff; ${place}`;
   }
   world.visualUndo?.push(() => host.remove());
@@ -151,18 +152,12 @@ function paint({ document: page }, boxes, fullPage) {
  */
 exports.mask = ({ masks, fullPage }) => {
   if (!world.visualUndo) return { lost: true };
-  /** @type {Map<Window, DOMRect[]>} */
-  const found = new Map();
-  for (const root of masks.length ? rootsFrom(document) : []) {
-    const view = windowOf(root);
-    const elements = new Set(masks.flatMap((selector) => [...root.querySelectorAll(selector)]));
-    const boxes = [...elements]
-      .map((element) => element.getBoundingClientRect())
-      .filter((box) => box.width && box.height);
-    if (view && boxes.length) found.set(view, (found.get(view) ?? []).concat(boxes));
-  }
-  for (const [view, boxes] of found) paint(view, boxes, fullPage && view === window);
-  return { layout: layout(), environment: environment(), masked: [...found.values()].flat().length };
+  const elements = new Set(masks.flatMap((selector) => world.stagewright.selectAll(selector)));
+  const boxes = [...elements]
+    .map((element) => element.getBoundingClientRect())
+    .filter((box) => box.width && box.height);
+  if (boxes.length) paint(boxes, fullPage);
+  return { layout: layout(), environment: environment(), masked: boxes.length };
 };
 
 exports.restore = () => {
