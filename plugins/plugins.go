@@ -4,6 +4,7 @@ package plugins
 
 import (
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
+	"github.com/electron-stagewright/stagewright-go/plugins/a11y"
 	"github.com/electron-stagewright/stagewright-go/plugins/clock"
 	"github.com/electron-stagewright/stagewright-go/plugins/production"
 	"github.com/electron-stagewright/stagewright-go/plugins/visual"
@@ -12,6 +13,7 @@ import (
 // All maps each name that --plugin takes to the plugin's constructor.
 func All() map[string]func() sdk.Plugin {
 	all := map[string]func() sdk.Plugin{}
+	all["a11y"] = a11y.New
 	all["clock"] = clock.New
 	all["production"] = production.New
 	all["visual"] = visual.New
