@@ -81,3 +81,14 @@ func findNode(ctx context.Context, cache string) (string, error) {
 func pathWith(node string) string {
 	return "PATH=" + filepath.Dir(node) + string(os.PathListSeparator) + os.Getenv("PATH")
 }
+
+// linkElectron completes the peers' electron package, whose download was skipped, with this run's
+// Electron. Some of their commands look there and not in the environment.
+func linkElectron(dir string) error {
+	pkg := filepath.Join(dir, "node_modules", "electron")
+	link, dist := filepath.Join(pkg, "dist"), os.Getenv("ELECTRON_OVERRIDE_DIST_PATH")
+	if target, _ := os.Readlink(link); target == dist {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(link), os.Symlink(dist, link), os.WriteFile(filepath.Join(pkg, "path.txt"), []byte("electron"), 0o644))
+}

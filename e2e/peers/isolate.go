@@ -41,6 +41,9 @@ func enter(ctx context.Context, run func(context.Context, *Set) error) error {
 	}
 	scratch := os.Getenv(scratchVariable)
 	if scratch == "" {
+		if err := linkElectron(dir); err != nil {
+			return err
+		}
 		return runIsolated(ctx)
 	}
 	if interfaces, err := net.Interfaces(); err != nil || os.Getppid() != 1 || anyUp(interfaces) {
