@@ -59,8 +59,8 @@ soak: test-tools fixtures
 	go build -race -o $(BIN) ./cmd/electron-stagewright
 	$(WITH_ELECTRON) SOAK=1 go test -race -count=1 -timeout 60m $(ARGS) ./e2e/soak
 
-dist: $(GORELEASER)
-	$(GORELEASER) release --snapshot --clean
+dist: build $(GORELEASER)
+	VERSION="$$($(BIN) --version)" $(GORELEASER) release --snapshot --clean
 	node scripts/pack-npm.mjs
 
 clean:
