@@ -26,6 +26,7 @@ type Memory struct {
 	// global names the script in each world. Two servers attached to one app share its worlds.
 	global  string
 	watches atomic.Int64
+	hands   atomic.Pointer[Hands]
 
 	mu        sync.Mutex
 	documents map[uint64]*document

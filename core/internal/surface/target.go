@@ -235,5 +235,5 @@ func (target *target) wake() {
 	target.awake = true
 	target.cdp.Send("Runtime.enable", nil)
 	// An empty script is enough to make every document create the world.
-	target.cdp.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": "", "worldName": WorldName, "runImmediately": true})
+	target.cdp.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": gateScript, "worldName": WorldName, "runImmediately": true})
 }

@@ -1,0 +1,249 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+const (
+	// firstLease is how long an event may take from the check to the page. It is also the longest
+	// that one can outlive a cancellation. It doubles for an app that is always slower.
+	firstLease = 250 * time.Millisecond
+	// retryEvery paces retries for obstacles that no page announces the end of.
+	retryEvery = 20 * time.Millisecond
+	// freeTries is how many scrolls, reveals and second attempts still count as one try.
+	freeTries = 4
+)
+
+// Aim says what to act on, and how long to wait for it to be ready.
+type Aim struct {
+	Target  page.Target
+	Timeout time.Duration
+	// Force skips the checks that a person could reach the target.
+	Force bool
+}
+
+// Point is a place in CSS pixels.
+type Point struct {
+	X float64 `json:"x" required:"true"`
+	Y float64 `json:"y" required:"true"`
+}
+
+// order is the page script's Order.
+type order struct {
+	ID      int64 `json:"id"`
+	Lease   int64 `json:"lease"`
+	Presses int   `json:"presses,omitzero"`
+}
+
+var lastOrder atomic.Int64
+
+// approach holds the arguments of the script's aim functions. Each reads its own.
+type approach struct {
+	Guard    *order   `json:"guard,omitzero"`
+	Position *Point   `json:"position,omitzero"`
+	Force    bool     `json:"force,omitzero"`
+	AnyState bool     `json:"anyState,omitzero"`
+	Centre   bool     `json:"centre,omitzero"`
+	Steady   bool     `json:"steady,omitzero"`
+	Single   bool     `json:"single,omitzero"`
+	Resume   bool     `json:"resume,omitzero"`
+	Replace  bool     `json:"replace,omitzero"`
+	Want     *bool    `json:"want,omitzero"`
+	Values   []string `json:"values,omitzero"`
+	Index    *int     `json:"index,omitzero"`
+	Count    int      `json:"count,omitzero"`
+	DX       float64  `json:"dx,omitzero"`
+	DY       float64  `json:"dy,omitzero"`
+	Absolute bool     `json:"absolute,omitzero"`
+	Mouse    *Point   `json:"mouse,omitzero"`
+}
+
+// readiness is the answer of the script's aim functions.
+type readiness struct {
+	Obstacle  *obstacle `json:"obstacle"`
+	Name      string    `json:"name"` // of what the obstacle is in the way of
+	Available []any     `json:"available"`
+
+	At    *Point  `json:"at"`
+	Width float64 `json:"width"` // of the viewport that At is in
+	Cover string  `json:"cover"` // what a forced action lands on instead
+
+	Pin    int       `json:"pin"` // the control that the target stands for
+	What   string    `json:"what"`
+	Kind   fieldKind `json:"kind"`
+	Fresh  bool      `json:"fresh"` // the field did not have the focus
+	Part   bool      `json:"part"`  // the target is only a part of an editable region
+	Empty  bool      `json:"empty"`
+	Idle   bool      `json:"idle"` // nothing has the focus
+	Done   bool      `json:"done"`
+	State  string    `json:"state"`
+	Values []string  `json:"values"` // of the options that were asked for
+}
+
+// action is one call's attempts at its target.
+type action struct {
+	page   *page.Page
+	target page.Target
+	fn     string
+	args   approach
+	// presses is what the guard is told to expect.
+	presses int
+	// pointer has the frames around the target guarded too; unguarded has nothing guarded.
+	pointer, unguarded bool
+
+	deadline time.Time
+	lease    time.Duration
+	spent    int // free tries
+	revealed []Point
+	scrolled bool
+	// begun says that the app has seen a part of the action, which must not be started over.
+	begun bool
+}
+
+func newAction(p *page.Page, aim Aim, fn string) *action {
+	return &action{
+		page: p, target: aim.Target, fn: fn, args: approach{Force: aim.Force},
+		deadline: time.Now().Add(aim.Timeout), lease: firstLease,
+	}
+}
+
+// mayRetry reports whether there is time, or a free try, left.
+func (a *action) mayRetry() bool {
+	a.spent++
+	return a.spent <= freeTries || time.Now().Before(a.deadline)
+}
+
+// try aims and has deliver act, again for as long as the guard refuses the input.
+func (a *action) try(ctx context.Context, deliver func(*spot) (verdict, error)) error {
+	for {
+		s, err := a.aim(ctx)
+		if err != nil {
+			return err
+		}
+		v, err := deliver(s)
+		if err != nil || v.Refused == 0 {
+			return err
+		}
+		if err := a.learn(v); err != nil {
+			return err
+		}
+	}
+}
+
+// learn prepares the attempt after a refused one, or says why there is none.
+func (a *action) learn(v verdict) error {
+	if v.Fault == late {
+		a.lease *= 2
+		if a.spent++; a.spent > 1 && !time.Now().Before(a.deadline) {
+			return tool.AppUnresponsive.Errorf("The page was too busy to take the input in time, so it was withdrawn.").With("process", "renderer")
+		}
+		return nil
+	}
+	a.args.Steady = a.pointer
+	if a.mayRetry() {
+		return nil
+	}
+	failure := tool.ElementNotVisible.Errorf("The %s kept moving, or losing the focus, just as the input arrived, so the input was withdrawn.", a.subject())
+	if v.On != "" {
+		return failure.With("covered_by", v.On)
+	}
+	return failure
+}
+
+// aim waits until a person could act on the target, and leaves it guarded.
+func (a *action) aim(ctx context.Context) (*spot, error) {
+	centred := false
+	for {
+		s, err := a.look(ctx)
+		if err == nil && s.Obstacle == nil {
+			err = s.place(ctx, a)
+		}
+		switch {
+		case a.begun && errors.Is(err, surface.ErrClosed):
+			return nil, tool.SurfaceClosed.Errorf("The window closed when only a part of the input had been sent.")
+		case a.begun && errors.Is(err, surface.ErrDocumentGone):
+			if !a.mayRetry() {
+				return nil, tool.ElementNotVisible.Errorf("The page kept navigating when only a part of the input had been sent.")
+			}
+			err = pause(ctx, retryEvery)
+		case err != nil:
+		case s.Obstacle == nil:
+			return s, nil
+		case s.Obstacle.Reason == "scrolled" && a.mayRetry():
+			a.scrolled = true
+		case a.mayReveal(s.found, s.Obstacle):
+			err = a.reveal(ctx, s)
+		case s.Obstacle.framed && !centred:
+			centred, a.args.Centre = true, true
+		case time.Now().Before(a.deadline):
+			err = pause(ctx, retryEvery)
+		default:
+			err = s.refusal(a.subject())
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// look waits in the page until the target is ready, or something can be done about its obstacle.
+func (a *action) look(ctx context.Context) (*spot, error) {
+	s := &spot{order: order{ID: lastOrder.Add(1), Lease: a.lease.Milliseconds(), Presses: a.presses}}
+	args := a.args
+	a.args.Centre = false
+	if !a.unguarded {
+		args.Guard = &s.order
+	}
+	var err error
+	query := page.Query{Target: a.target, Act: true, Fn: a.fn, Args: args}
+	s.found, s.readiness, err = page.Await(ctx, a.page, query, time.Until(a.deadline), func(f page.Found, r readiness) bool {
+		return !f.Missing && (r.Obstacle == nil || r.Obstacle.Reason == "scrolled" || a.mayReveal(f, r.Obstacle))
+	})
+	if err == nil && s.found.Missing {
+		err = a.page.Miss(ctx, a.target)
+	}
+	s.posts = []page.Found{s.found}
+	return s, err
+}
+
+// mayReveal reports whether hovering might make the target appear. Of several hidden matches none
+// is revealed: that would pick one by chance.
+func (a *action) mayReveal(f page.Found, o *obstacle) bool {
+	return o.Reveal != nil && len(a.revealed) < freeTries && !slices.Contains(a.revealed, *o.Reveal) &&
+		(f.Matches <= 1 || o.Reason != "hidden")
+}
+
+func (a *action) reveal(ctx context.Context, blocked *spot) error {
+	a.revealed = append(a.revealed, *blocked.Obstacle.Reveal)
+	s := &spot{found: blocked.found, readiness: readiness{At: blocked.Obstacle.Reveal, Width: blocked.Width}}
+	if err := s.place(ctx, &action{page: a.page}); err != nil || s.Obstacle != nil {
+		return err
+	}
+	s.leaveMouse(a.page, false)
+	return surface.Explain(s.contents().CDP().Call(ctx, dispatchMouse, s.mouse("mouseMoved"), nil))
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// subject names what is aimed at, after "the".
+func (a *action) subject() string {
+	if a.target.Given() {
+		return a.target.Label()
+	}
+	return "position"
+}

@@ -1,0 +1,169 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+// longestGuard matches the time after which the page script ends a guard by itself.
+const longestGuard = 2 * time.Minute
+
+// The faults of a verdict.
+const (
+	late    = "late"
+	astray  = "astray"
+	slipped = "slipped"
+)
+
+// verdict is the page script's Verdict: what the guard saw.
+type verdict struct {
+	Passed    int      `json:"passed"`
+	Refused   int      `json:"refused"`
+	Fault     string   `json:"fault"`
+	On        string   `json:"on"`
+	Prevented bool     `json:"prevented"`
+	Password  bool     `json:"password"`
+	Content   *content `json:"content"`
+
+	// cut says why there is no account: the input was sent, and then the document went away or the app stopped.
+	cut error
+}
+
+// withdrawn is the verdict on a change that the script declined to make.
+func withdrawn(fault string) verdict { return verdict{Refused: 1, Fault: fault} }
+
+// guardID is the argument of the script's functions that concern one guard.
+type guardID struct {
+	ID int64 `json:"id"`
+}
+
+// delivery is input events of one kind, and the question that goes with them.
+type delivery struct {
+	method string
+	events []any
+	// ask is the script's function that answers when the guard ends; "verdict" if empty.
+	ask  string
+	args any
+	// linger is how long after their acknowledgement the events may still reach the page.
+	linger time.Duration
+}
+
+func events[E any](list ...E) []any {
+	all := make([]any, len(list))
+	for i, event := range list {
+		all[i] = event
+	}
+	return all
+}
+
+// send delivers the events and returns what the guards saw, all in one round trip. The question
+// goes first: after a click that navigates, it would wait for the next page.
+func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
+	if ctx.Err() != nil {
+		s.standDown()
+		return verdict{}, context.Cause(ctx)
+	}
+	answers := make([]page.Started, len(s.posts))
+	for i, post := range s.posts {
+		ask, args := "verdict", any(guardID{s.order.ID})
+		if i == 0 && d.ask != "" {
+			ask, args = d.ask, d.args
+		}
+		var err error
+		if answers[i], err = post.Start(ask, args); err != nil {
+			return verdict{}, err
+		}
+	}
+	cdp := s.contents().CDP()
+	acks := make([]*devtools.Pending, len(d.events))
+	for i, event := range d.events {
+		acks[i] = cdp.Start(d.method, event)
+	}
+	for _, ack := range acks {
+		if err := ack.Wait(ctx, nil); err != nil {
+			go s.standDownAfter(acks[len(acks)-1])
+			return cutShort(err)
+		}
+	}
+	if d.linger > 0 {
+		select {
+		case <-answers[0].Done():
+		case <-time.After(d.linger):
+		case <-ctx.Done():
+		}
+	}
+	return s.collect(ctx, answers)
+}
+
+// collect joins the guards' accounts. A refusal in an outer frame is one for the whole.
+func (s *spot) collect(ctx context.Context, answers []page.Started) (verdict, error) {
+	for i, answer := range answers {
+		select {
+		case <-answer.Done():
+		default:
+			s.posts[i].Tell("standDown", guardID{s.order.ID})
+		}
+	}
+	var own verdict
+	if err := answers[0].Wait(ctx, &own); err != nil {
+		if own, err = cutShort(err); err != nil {
+			return own, err
+		}
+	}
+	for _, answer := range answers[1:] {
+		var outer verdict
+		if own.Passed == 0 && answer.Wait(ctx, &outer) == nil && outer.Refused > 0 {
+			return outer, nil
+		}
+	}
+	return own, nil
+}
+
+// cutShort judges an error that came after input was sent. If the app navigated, closed the window,
+// opened a blocking dialog or quit, the input is the likely cause, and has done its work.
+func cutShort(err error) (verdict, error) {
+	err = surface.Explain(err)
+	if errors.Is(err, surface.ErrDocumentGone) || errors.Is(err, surface.ErrInterrupted) ||
+		errors.Is(err, surface.ErrCrashed) || tool.CDPDisconnected.Matches(err) {
+		return verdict{cut: err}, nil
+	}
+	return verdict{}, err
+}
+
+// commit has the script make a change itself. The function answers null when its guard has run out.
+func commit[R any](ctx context.Context, a *action, s *spot, fn string, args any) (*R, verdict, error) {
+	if ctx.Err() != nil {
+		return nil, verdict{}, context.Cause(ctx)
+	}
+	found, result, err := page.Await(ctx, a.page, page.Query{Target: s.found.Pin(), Fn: fn, Args: args}, 0, func(page.Found, *R) bool { return true })
+	switch {
+	case err != nil:
+		v, err := cutShort(err)
+		return nil, v, err
+	case found.Missing:
+		return nil, withdrawn(astray), nil
+	case result == nil:
+		return nil, withdrawn(late), nil
+	}
+	return result, verdict{Passed: 1}, nil
+}
+
+func (s *spot) standDown() {
+	for _, post := range s.posts {
+		post.Tell("standDown", guardID{s.order.ID})
+	}
+}
+
+// standDownAfter keeps the guards up until the events of an abandoned call have come and been swallowed.
+func (s *spot) standDownAfter(last *devtools.Pending) {
+	ctx, cancel := context.WithTimeout(context.Background(), longestGuard)
+	defer cancel()
+	_ = last.Wait(ctx, nil) // However it ends, the guards are no longer needed.
+	s.standDown()
+}

@@ -1,0 +1,128 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"unicode"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+const (
+	dispatchKey = "Input.dispatchKeyEvent"
+	// keysAtOnce is how many keystrokes share a round trip.
+	keysAtOnce = 128
+)
+
+// keyAction aims keys. Without a target they go where a person's would: to the view or webview of
+// the window that was last clicked or typed into.
+func keyAction(p *page.Page, aim Aim) *action {
+	here, last := p.Surface(), p.Hands().Keyboard
+	if !aim.Target.Given() && last != nil && !last.Closed() && last.Placement().Visible && last.Root().Face() == here {
+		p = p.On(last)
+	}
+	return newAction(p, aim, "aimKeys")
+}
+
+// Press presses the chords in turn, focusing the target before each, or with Force only before the first.
+func Press(ctx context.Context, p *page.Page, aim Aim, chords []Chord) error {
+	var previous *spot
+	for _, chord := range chords {
+		a := keyAction(p, aim)
+		a.args.Single, a.begun = true, previous != nil
+		if aim.Force && a.begun {
+			a.followFocus(previous)
+		}
+		err := a.try(ctx, func(s *spot) (verdict, error) {
+			previous = s
+			return a.sendKeys(ctx, s, delivery{events: events(chord.events(true)...)}, 1)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// followFocus has further keys go wherever the focus now is in the spot's page.
+func (a *action) followFocus(s *spot) {
+	here := s.found.Surface
+	if here.Closed() {
+		here = s.contents()
+	}
+	a.page, a.target, a.args.Resume, a.begun = a.page.On(here), page.Target{}, true, true
+}
+
+func (a *action) sendKeys(ctx context.Context, s *spot, d delivery, keystrokes int) (verdict, error) {
+	d.method = dispatchKey
+	s.leaveFocus(a.page)
+	v, err := s.send(ctx, d)
+	// A key that the guard did not see went to another frame, of which nothing is known.
+	if v.Password || v.Passed+v.Refused < keystrokes {
+		page.NotePassword(ctx)
+	}
+	return v, err
+}
+
+// Keystrokes types text a key at a time, at the caret of the target or of whatever has the focus.
+func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string) (Typed, error) {
+	a := keyAction(p, aim)
+	rest := chordsOf(text)
+	var idle bool
+	for {
+		batch := rest[:min(len(rest), keysAtOnce)]
+		a.presses = len(batch)
+		s, err := a.aim(ctx)
+		if err != nil {
+			return Typed{}, err
+		}
+		idle = idle || s.Idle && !a.begun && !aim.Target.Given()
+		question := typedQuestion{ID: s.order.ID, Text: text}
+		d := delivery{ask: "typed", args: question}
+		for _, chord := range batch {
+			d.events = append(d.events, events(chord.events(false)...)...)
+		}
+		v, err := a.sendKeys(ctx, s, d, len(batch))
+		if err != nil {
+			return Typed{}, err
+		}
+		sent := len(batch) - v.Refused
+		switch rest = rest[sent:]; {
+		case len(rest) == 0 && idle:
+			return Typed{Warning: "Nothing had the focus, so the keys went to the page and into no field."}, nil
+		case len(rest) == 0:
+			return a.judgeKeystrokes(ctx, s, v, question, aim.Target.Given())
+		case v.cut != nil && errors.Is(v.cut, surface.ErrDocumentGone):
+			return Typed{}, noEffect("The page went away with %d keys still to type.", len(rest))
+		case sent > 0:
+			a.followFocus(s)
+			a.spent = 0
+		default:
+			if err := a.learn(v); err != nil {
+				return Typed{}, err
+			}
+		}
+	}
+}
+
+func (a *action) judgeKeystrokes(ctx context.Context, s *spot, v verdict, q typedQuestion, targeted bool) (Typed, error) {
+	c := v.Content
+	// Enter and Tab do their work elsewhere, and so do keys that a canvas or a terminal consumes.
+	if c == nil || strings.TrimFunc(q.Text, unicode.IsControl) == "" || !c.Editable && (v.Prevented || !targeted) {
+		return Typed{}, nil
+	}
+	typed, err := a.judgeText(ctx, s, v, q)
+	if strings.ContainsFunc(q.Text, unicode.IsControl) {
+		typed.Value = nil
+	}
+	return typed, err
+}
+
+func noEffect(format string, args ...any) *tool.Error {
+	failure := tool.TypeNoEffect.Errorf(format, args...)
+	failure.Hint = "Take a snapshot to see what the app made of the input."
+	return failure
+}

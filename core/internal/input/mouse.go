@@ -1,0 +1,126 @@
+package input
+
+import (
+	"context"
+	"errors"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+const dispatchMouse = "Input.dispatchMouseEvent"
+
+// Mouse says where and how the mouse is used.
+type Mouse struct {
+	// Position is within the target, or in the viewport when there is none. Nil is the target's middle.
+	Position  *Point
+	Modifiers Modifiers
+	// Button is left, right or middle; empty is left.
+	Button string
+	// Clicks is the number of presses. With none the mouse only moves.
+	Clicks int
+}
+
+// mouseEvent is the parameters of Input.dispatchMouseEvent.
+type mouseEvent struct {
+	Type       string    `json:"type"`
+	X          float64   `json:"x"`
+	Y          float64   `json:"y"`
+	Modifiers  Modifiers `json:"modifiers,omitzero"`
+	Button     string    `json:"button,omitzero"`
+	Buttons    int       `json:"buttons,omitzero"`
+	Force      float64   `json:"force,omitzero"`
+	ClickCount int       `json:"clickCount,omitzero"`
+	DeltaX     *float64  `json:"deltaX,omitzero"`
+	DeltaY     *float64  `json:"deltaY,omitzero"`
+}
+
+func (s *spot) mouse(kind string) mouseEvent {
+	return mouseEvent{Type: kind, X: s.point.X, Y: s.point.Y}
+}
+
+// holding gives the event with a button down. A real mouse then reports a pressure of one half.
+func (e mouseEvent) holding(button string) mouseEvent {
+	e.Button, e.Buttons, e.Force = "left", 1, 0.5
+	switch button {
+	case "right":
+		e.Button, e.Buttons = button, 2
+	case "middle":
+		e.Button, e.Buttons = button, 4
+	}
+	return e
+}
+
+// press gives the down and the up of the nth click at the event's place.
+func (e mouseEvent) press(button string, nth int) (down, up mouseEvent) {
+	down = e.holding(button)
+	down.Type, down.ClickCount = "mousePressed", nth
+	up = down
+	up.Type, up.Buttons, up.Force = "mouseReleased", 0, 0
+	return down, up
+}
+
+// Click moves the mouse to the target and presses it m.Clicks times. When a forced click lands on
+// something else, cover names it.
+func Click(ctx context.Context, p *page.Page, aim Aim, m Mouse) (cover string, err error) {
+	if err := aim.Target.Check(m.Position == nil); err != nil {
+		return "", err
+	}
+	a := pointerAction(p, aim, "aimMouse", m)
+	err = a.try(ctx, func(s *spot) (verdict, error) {
+		cover = s.Cover
+		return a.click(ctx, s, m)
+	})
+	return cover, err
+}
+
+func pointerAction(p *page.Page, aim Aim, fn string, m Mouse) *action {
+	a := newAction(p, aim, fn)
+	a.pointer, a.presses = true, m.Clicks
+	a.args.Position, a.args.AnyState = m.Position, m.Clicks == 0
+	return a
+}
+
+// click sends the move and the presses together: a move on its own waits for the next frame.
+func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
+	move := s.mouse("mouseMoved")
+	move.Modifiers = m.Modifiers
+	all := events(move)
+	for n := range m.Clicks {
+		down, up := move.press(m.Button, n+1)
+		all = append(all, down, up)
+	}
+	s.leaveMouse(a.page, m.Clicks > 0)
+	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all})
+	if err != nil {
+		return v, err
+	}
+	return v, a.judgePointer(s, v)
+}
+
+// judgePointer fails input that was let through and may have missed. Trying again could do it twice.
+func (a *action) judgePointer(s *spot, v verdict) error {
+	switch {
+	case v.Fault == slipped:
+		return tool.ElementNotVisible.Errorf("The %s moved away between the press and the release, so it was pressed but not clicked.", a.target.Label()).
+			Next("Look at the page, and click again if the click is still needed.")
+	case v.cut != nil:
+		// A guard answers before the app hears of the release, so a navigation that outran it had another cause.
+		if errors.Is(v.cut, surface.ErrDocumentGone) && !errors.Is(v.cut, surface.ErrInterrupted) && s.navigatedItself() {
+			return tool.ElementNotVisible.Errorf("The page navigated while the mouse event was on its way, so it may not have arrived.")
+		}
+	case v.Passed+v.Refused == 0 && a.target.Given() && !a.args.Force && !s.isEmbedding():
+		return tool.ElementNotVisible.Errorf("The page of the %s never got the mouse event: a frame or the app's main process took it.", a.target.Label())
+	}
+	return nil
+}
+
+// navigatedItself tells a new document from a closed window or a removed frame.
+func (s *spot) navigatedItself() bool {
+	here := s.found.Surface
+	return here.Kind() != surface.Frame && !here.Closed() && here.HasWorld()
+}
+
+// isEmbedding reports whether the point is on a frame or a webview, whose events its page does not see.
+func (s *spot) isEmbedding() bool { return s.Kind == embedding }

@@ -1,0 +1,178 @@
+package input
+
+import (
+	"context"
+	"strings"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+// fieldKind says how text gets into what was aimed at.
+type fieldKind string
+
+const (
+	noField    fieldKind = "none"
+	embedding  fieldKind = "frame"
+	oneLine    fieldKind = "line"
+	manyLines  fieldKind = "lines"
+	picked     fieldKind = "picked" // a date, a colour or a slider
+	richText   fieldKind = "rich"
+	prose      fieldKind = "prose" // ProseMirror
+	codeEditor fieldKind = "code"
+)
+
+// mostInsertedLines is where the browser's own insertion starts to take tens of milliseconds.
+const mostInsertedLines = 100
+
+// Typed is what there is to say about text that went in.
+type Typed struct {
+	// Value is set when the field kept something other than the text.
+	Value   *string `json:"value,omitzero"`
+	Warning string  `json:"warning,omitzero"`
+}
+
+// content is a field after typing.
+type content struct {
+	Exact    bool    `json:"exact"`
+	Changed  bool    `json:"changed"`
+	Editable bool    `json:"editable"`
+	Value    *string `json:"value"`
+}
+
+// typedQuestion is the argument of the script's api.typed.
+type typedQuestion struct {
+	ID      int64  `json:"id"`
+	Text    string `json:"text"`
+	Whole   bool   `json:"whole,omitzero"`
+	Patient bool   `json:"patient,omitzero"`
+}
+
+// Text is an insertion.
+type Text struct {
+	Text string
+	// Replace replaces all that the field holds. Otherwise the text goes in at the caret of a
+	// field that has the focus, and at the end of one that has not.
+	Replace bool
+	// ClickFirst is for a target with no field in it: it is clicked, and what then has the focus gets the text.
+	ClickFirst bool
+}
+
+// Insert puts text into a field or an editor in one piece, with no key events.
+func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, err error) {
+	if err := aim.Target.Check(true); err != nil {
+		return typed, err
+	}
+	a := newAction(p, aim, "aimText")
+	a.args.Replace = t.Replace
+	err = a.try(ctx, func(s *spot) (v verdict, err error) {
+		s.leaveFocus(p)
+		switch {
+		case s.Kind == noField && t.ClickFirst:
+			typed, err = clickAndInsert(ctx, p, aim, t)
+		case s.Kind == noField:
+			err = tool.BadArgument.Errorf("The %s is %s, which takes no text.", aim.Target.Label(), s.What).
+				Next("Aim at an input, a text area or an editor. For a drop-down list use electron_select_option.")
+		case s.Kind == codeEditor:
+			s.standDown()
+			typed, err = editDocument(ctx, p, s, t)
+		default:
+			question := typedQuestion{ID: s.order.ID, Text: t.Text, Whole: t.Replace && !s.Part}
+			if s.Kind != oneLine {
+				question.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(t.Text)
+			}
+			if v, err = s.insert(ctx, question, t.Replace); err == nil && v.Refused == 0 {
+				typed, err = a.judgeText(ctx, s, v, question)
+			}
+		}
+		return v, err
+	})
+	return typed, err
+}
+
+// insert takes the most lifelike way that is exact and quick.
+func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdict, error) {
+	d := delivery{ask: "typed", args: q}
+	lines := strings.Count(q.Text, "\n") + 1
+	bulky := lines > mostInsertedLines
+	switch {
+	case q.Text == "" && s.Kind != picked:
+		// In an empty field the key could only do something else, such as remove a tag.
+		if replace && !s.Empty {
+			d.method, d.events = dispatchKey, events(Chord{key: usLayout().byName["delete"]}.events(false)...)
+		}
+		return s.send(ctx, d)
+	case s.Kind == picked, s.Kind == prose, s.Kind == richText && lines > 1, s.Kind == manyLines && bulky:
+		var outcome string
+		args := map[string]any{"id": q.ID, "text": q.Text, "bulky": bulky}
+		if err := s.found.Call(ctx, "putText", args, &outcome); err != nil {
+			s.standDown()
+			return cutShort(err)
+		}
+		switch outcome {
+		case "done":
+			return s.send(ctx, d)
+		case late, astray:
+			return withdrawn(outcome), nil
+		}
+	}
+	d.method, d.events = "Input.insertText", events(map[string]string{"text": q.Text})
+	return s.send(ctx, d)
+}
+
+// judgeText fails typing that left the field as it was, and reports a value that differs from the text.
+func (a *action) judgeText(ctx context.Context, s *spot, v verdict, q typedQuestion) (Typed, error) {
+	settled := func() bool {
+		return v.Content == nil || v.Content.Changed || v.Content.Exact && (q.Whole || q.Text == "")
+	}
+	if !settled() {
+		q.Patient, v = true, verdict{}
+		if err := s.found.Call(ctx, "typed", q, &v); err != nil {
+			_, err = cutShort(err)
+			return Typed{}, err
+		}
+	}
+	if v.Content == nil {
+		return Typed{}, nil
+	}
+	var typed Typed
+	if value := v.Content.Value; value != nil {
+		typed.Value = new(a.page.Mask(*value, v.Password))
+	}
+	switch {
+	case settled():
+		return typed, nil
+	case !v.Content.Editable:
+		return Typed{}, tool.TypeNoEffect.Errorf("The keys reached the target, which is no field and did not change.").
+			Next("If the app reads keys by itself, click the target and type without one.")
+	case typed.Value != nil:
+		return Typed{}, tool.TypeNoEffect.Errorf("The field did not take the input.").With("value", *typed.Value)
+	}
+	return Typed{}, tool.TypeNoEffect.Errorf("The field did not take the input.")
+}
+
+// clickAndInsert serves editors that show a field only once they are clicked, or keep it elsewhere.
+func clickAndInsert(ctx context.Context, p *page.Page, aim Aim, t Text) (Typed, error) {
+	var clicked *spot
+	press := Mouse{Clicks: 1}
+	a := pointerAction(p, aim, "aimMouse", press)
+	err := a.try(ctx, func(s *spot) (verdict, error) {
+		clicked = s
+		return a.click(ctx, s, press)
+	})
+	if err != nil {
+		return Typed{}, err
+	}
+	var pin int
+	if err := clicked.found.Call(ctx, "focusedField", nil, &pin); err != nil {
+		if _, err = cutShort(err); err != nil {
+			return Typed{}, err
+		}
+	}
+	if pin == 0 {
+		return Typed{}, tool.TypeNoEffect.Errorf("A click on the %s gave no field or editor the focus.", aim.Target.Label()).
+			Next("If the app reads keys by itself, use electron_keyboard_type without a target.")
+	}
+	t.ClickFirst = false
+	return Insert(ctx, p, Aim{Target: clicked.found.Related(pin).Pin(), Force: true}, t)
+}

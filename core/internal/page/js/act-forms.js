@@ -1,0 +1,137 @@
+// Tick boxes, lists of options and file inputs.
+
+const TICKABLE = `input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch],
+  [role=menuitemcheckbox], [role=menuitemradio], [aria-checked]`;
+
+/** @param {Element} element */
+function tickableFor(element) {
+  const control = controlFor(element, TICKABLE) ?? closestDrawn(element, TICKABLE);
+  if (control) return control;
+  throw new BadTarget('BAD_ARGUMENT', `is ${describe(element)}, not a checkbox, a radio button or a switch`);
+}
+
+/**
+ * @param {Element} element
+ * @returns {{state: string, name: string}} The state is `true`, `false` or `mixed`.
+ */
+api.tickState = (element) => {
+  const control = tickableFor(element);
+  const state =
+    control instanceof HTMLInputElement
+      ? String(control.indeterminate ? 'mixed' : control.checked)
+      : (control.getAttribute('aria-checked') ?? 'false');
+  return { state, name: `${describe(control)} ${identify(control).pieces.join(' ')}` };
+};
+
+/**
+ * Aims a click at a tick box, unless it is as wanted.
+ * @param {Element} element
+ * @param {Approach & {guard: Order, want: boolean}} args
+ */
+api.aimTick = async (element, args) => {
+  const control = tickableFor(element);
+  const { state, name } = api.tickState(element);
+  if (state === String(args.want)) return readiness(element, { done: true });
+  if (!args.want && control.matches('input[type=radio], [role$=radio]')) {
+    throw new BadTarget(
+      'BAD_ARGUMENT',
+      'is a radio button, which is cleared only by checking another of its group',
+    );
+  }
+  // A hidden input with no label is worked through the element around it.
+  const drawn = [control, ...ownLabels(control)].some((each) => boxesOf(each).length > 0);
+  return { ...(await api.aimMouse(drawn ? control : element, args)), state, what: name };
+};
+
+/** @typedef {{values?: string[], index?: number}} Choice */
+
+/** @param {Element} element */
+function listFor(element) {
+  const list = closestDrawn(element, 'select') ?? controlFor(element, 'select');
+  if (list instanceof HTMLSelectElement) return list;
+  throw new BadTarget(
+    'BAD_ARGUMENT',
+    `is ${describe(element)}, not a <select>: click it, then click the option`,
+  );
+}
+
+/**
+ * The options that were asked for. A value counts before a label.
+ * @param {HTMLSelectElement} list
+ * @param {Choice} choice
+ */
+function chosenOptions(list, { values = [], index }) {
+  const options = [...list.options];
+  if (index !== undefined) return [options[index]];
+  return values.map(
+    (value) =>
+      options.find((each) => each.value === value) ??
+      options.find((each) => fold(each.label) === fold(value)),
+  );
+}
+
+/**
+ * @param {Element} element
+ * @param {Approach & Choice & {guard: Order}} args
+ */
+api.aimOptions = async (element, args) => {
+  const list = listFor(element);
+  const chosen = chosenOptions(list, args);
+  if (new Set(args.values).size > 1 && !list.multiple)
+    throw new BadTarget('BAD_ARGUMENT', 'takes only one option');
+  const found = args.force ? {} : await reach(list, args);
+  if (found.obstacle) return readiness(list, found);
+  if (chosen.includes(undefined)) {
+    const available = [...list.options]
+      .slice(0, 50)
+      .map(({ value, label }) => ({ value, label: clip(label, 80) }));
+    const by = JSON.stringify(args.index ?? args.values?.[chosen.indexOf(undefined)]);
+    return readiness(list, { obstacle: { reason: 'option', by }, available });
+  }
+  const barred = !args.force && chosen.find((option) => option && (isDisabled(option) || option.hidden));
+  if (barred) return readiness(barred, { obstacle: { reason: 'disabled' } });
+  void new Guard(args.guard, [], () => {});
+  return readiness(list, { ...found, values: chosen.map((option) => option?.value) });
+};
+
+/**
+ * @param {Element} element
+ * @param {Choice & {id: number}} args
+ * @returns {Promise<{wanted: string[], selected: string[]} | null>} Null when it must be aimed again.
+ */
+api.chooseOptions = async (element, args) => {
+  const list = listFor(element);
+  const chosen = chosenOptions(list, args);
+  if (!claimTurn(args.id) || chosen.includes(undefined)) return null;
+  const values = () => [...list.selectedOptions].map((option) => option.value);
+  list.focus({ preventScroll: true });
+  list.selectedIndex = -1;
+  for (const option of chosen) if (option) option.selected = true;
+  const wanted = values();
+  announceChange(list);
+  // Frameworks put a refused value back in a microtask.
+  await scheduler.postTask(() => {});
+  return { wanted, selected: values() };
+};
+
+/**
+ * File inputs are hidden more often than not, so only their state counts.
+ * @param {Element} element
+ * @param {{count: number}} args
+ */
+api.aimFiles = (element, { count }) => {
+  const input = controlFor(element, 'input[type=file]');
+  if (!(input instanceof HTMLInputElement)) {
+    throw new BadTarget(
+      'BAD_ARGUMENT',
+      `is ${describe(element)}, not a file input: click it and answer with electron_dialog_answer, or use electron_drop_file`,
+    );
+  }
+  if (input.webkitdirectory)
+    throw new BadTarget('BAD_ARGUMENT', 'takes a folder: click it and answer with electron_dialog_answer');
+  if (count > 1 && !input.multiple) throw new BadTarget('BAD_ARGUMENT', 'takes only one file');
+  return readiness(
+    input,
+    isDisabled(input) ? { obstacle: { reason: 'disabled' } } : { pin: pinElement(input) },
+  );
+};

@@ -1,0 +1,140 @@
+// The guard watches an action's events arrive. The page may change, or the caller give up, between
+// the check and the event; the guard then swallows the event before the app sees it.
+
+/**
+ * @typedef {object} Order
+ * @property {number} id
+ * @property {number} lease Events that take longer than this, in milliseconds, come too late.
+ * @property {number} [presses] The keystrokes or mouse presses to expect; with none, a move.
+ */
+
+/**
+ * @typedef {object} Verdict
+ * @property {number} passed Presses, keystrokes or insertions that reached the app.
+ * @property {number} refused Those that were swallowed. They are always the last ones.
+ * @property {'late' | 'astray' | 'slipped'} [fault] `slipped`: the press hit, and the release did not.
+ * @property {string} [on] What was hit instead.
+ * @property {boolean} [prevented] The app called preventDefault.
+ * @property {boolean} [password] A key went to a password field.
+ */
+
+const POINTER_EVENTS = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu'.split(
+  ' ',
+);
+const KEY_EVENTS = 'keydown keypress keyup beforeinput'.split(' ');
+/** A guard that the server never asks about must not swallow a person's input for long. */
+const UNCLAIMED_MS = 5000;
+const CLAIMED_MS = 120_000;
+
+/** @type {Guard | undefined} */
+let lastGuard;
+
+/** The listener that the server put on each new window before the app's scripts ran, or a new one. */
+function theGate() {
+  const world = /** @type {{stagewrightGate?: {handleEvent: (event: Event) => void}}} */ (globalThis);
+  return (world.stagewrightGate ??= { handleEvent() {} });
+}
+
+class Guard {
+  /** @type {Verdict} */
+  verdict = { passed: 0, refused: 0 };
+  /** @type {PromiseWithResolvers<Verdict>} */
+  #outcome = Promise.withResolvers();
+  #timer = setTimeout(() => this.end(), UNCLAIMED_MS);
+  #ended = false;
+
+  /**
+   * @param {Order} order
+   * @param {string[]} types
+   * @param {(event: any, guard: Guard) => void} judge Sees each trusted event of those types.
+   */
+  constructor({ id, lease }, types, judge) {
+    lastGuard?.end();
+    lastGuard = this;
+    this.id = id;
+    this.due = performance.now() + lease;
+    const gate = theGate();
+    gate.handleEvent = (event) => {
+      if (event.isTrusted && types.includes(event.type)) judge(event, this);
+    };
+    // Adding it again keeps its place at the head of the line.
+    for (const type of types) addEventListener(type, gate, true);
+  }
+
+  /**
+   * Rules on the event that starts a press or a keystroke. After one refusal nothing passes.
+   * @param {boolean} onTarget
+   */
+  admit(onTarget) {
+    if (performance.now() > this.due) this.verdict.fault ??= 'late';
+    else if (!onTarget) this.verdict.fault ??= 'astray';
+    this.verdict[this.verdict.fault ? 'refused' : 'passed']++;
+    return !this.verdict.fault;
+  }
+
+  /** @param {Event} event */
+  swallowIfRefused(event) {
+    if (this.verdict.refused === 0) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
+  claim() {
+    clearTimeout(this.#timer);
+    if (!this.#ended) this.#timer = setTimeout(() => this.end(), CLAIMED_MS);
+    return this.#outcome.promise;
+  }
+
+  end() {
+    if (!this.#ended) theGate().handleEvent = () => {};
+    this.#ended = true;
+    clearTimeout(this.#timer);
+    this.#outcome.resolve(this.verdict);
+    return this.verdict;
+  }
+}
+
+/**
+ * Guards a move, or a number of presses.
+ * @param {Order} order
+ * @param {(hit: Element | null) => boolean} isTarget
+ * @param {(point: Point) => boolean} [hasLeft] Whether the target has moved from under the point.
+ */
+function guardPointer(order, isTarget, hasLeft) {
+  const presses = order.presses ?? 0;
+  let releases = 0;
+  return new Guard(order, presses > 0 ? POINTER_EVENTS : ['pointermove'], (event, guard) => {
+    const { verdict } = guard;
+    const point = { x: event.clientX, y: event.clientY };
+    if (verdict.passed + verdict.refused === 0) {
+      // From the window, an event's path stops at a closed shadow root.
+      const onTarget = isTarget(event.composedPath()[0]) || isTarget(hitAt(point));
+      if (!guard.admit(onTarget)) verdict.on = describe(hitAt(point) ?? document.documentElement);
+      if (presses === 0) return void guard.end();
+    }
+    guard.swallowIfRefused(event);
+    if (event.type !== 'pointerup' || verdict.refused > 0) return;
+    if (releases++ === 0 && hasLeft?.(point)) verdict.fault = 'slipped';
+    if (releases === presses) guard.end();
+  });
+}
+
+/**
+ * Answers when the guard has seen all that it waits for, or is stood down.
+ * @param {{id: number}} args
+ */
+api.verdict = ({ id }) => (lastGuard?.id === id ? lastGuard.claim() : null);
+
+/** @param {{id: number}} args */
+api.standDown = ({ id }) => (lastGuard?.id === id ? lastGuard.end() : null);
+
+/**
+ * For a change that the page script makes itself: whether the caller still waits for it.
+ * @param {number} id The guard that was posted when the target was checked.
+ */
+function claimTurn(id) {
+  if (lastGuard?.id !== id) return false;
+  const onTime = lastGuard.admit(true);
+  lastGuard.end();
+  return onTime;
+}

@@ -1,0 +1,95 @@
+// Text that the page script puts in itself.
+
+/**
+ * Puts text in where the browser's own insertion cannot, or would take seconds: its time grows
+ * with the square of the number of lines.
+ * @param {{id: number, text: string, bulky: boolean}} args
+ * @returns {'done' | 'late' | 'astray' | 'declined'} `declined` leaves it to the browser.
+ */
+api.putText = ({ id, text, bulky }) => {
+  const field = typing?.field;
+  if (lastGuard?.id !== id || performance.now() > lastGuard.due) return 'late';
+  if (!field || !hasFocusWithin(field)) return 'astray';
+  const kind = fieldKind(field);
+  if ((kind === 'prose' || kind === 'rich') && offerPaste(field, text)) return 'done';
+  if (kind !== 'picked' && (!bulky || kind === 'line')) return 'declined';
+
+  const init = { inputType: 'insertText', data: text, bubbles: true, composed: true };
+  if (field instanceof HTMLInputElement) {
+    const was = field.value;
+    field.value = text;
+    if (!tookValue(field, text)) {
+      field.value = was;
+      throw new BadTarget(
+        'BAD_ARGUMENT',
+        `is an input of type ${field.type}, and the text is not of its form`,
+      );
+    }
+    announceChange(field);
+    return 'done';
+  }
+  if (!field.dispatchEvent(new InputEvent('beforeinput', { ...init, cancelable: true }))) return 'done';
+  if (field instanceof HTMLTextAreaElement) {
+    const { selectionStart: start, selectionEnd: end, maxLength, value } = field;
+    const room = maxLength < 0 ? Infinity : Math.max(0, maxLength - value.length + end - start);
+    field.setRangeText(text.slice(0, room), start, end, 'end');
+  } else insertPreformatted(text);
+  field.dispatchEvent(new InputEvent('input', init));
+  return 'done';
+};
+
+/**
+ * An input answers a value of the wrong form by taking its default.
+ * @param {HTMLInputElement} input
+ * @param {string} text
+ */
+function tookValue({ type, value }, text) {
+  if (type === 'range') return text.trim() !== '' && Number.isFinite(Number(text));
+  if (type === 'color') return value === text.toLowerCase();
+  return value !== '' || text === '';
+}
+
+/**
+ * Tells the app that a control's value was chosen.
+ * @param {Element} control
+ */
+function announceChange(control) {
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * Offers text to a rich editor as a paste, which its input rules leave alone. The event carries
+ * its own data: the clipboard is not touched.
+ * @param {Element} host
+ * @param {string} text
+ * @returns {boolean} Whether the editor took it.
+ */
+function offerPaste(host, text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  if (fieldKind(host) === 'prose') {
+    // ProseMirror drops the blank lines of plain text. It keeps all of a slice that it takes for its own.
+    const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+    clipboardData.setData(
+      'text/html',
+      `<p data-pm-slice="1 1 []">${escaped.replaceAll('\n', '</p><p>')}</p>`,
+    );
+  }
+  return !host.dispatchEvent(
+    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
+}
+
+/** @param {string} text */
+function insertPreformatted(text) {
+  const selection = getSelection();
+  if (!selection?.rangeCount) return;
+  const span = document.createElement('span');
+  span.style.whiteSpace = 'pre-wrap';
+  span.append(text);
+  if (text.endsWith('\n')) span.append(document.createElement('br'));
+  selection.deleteFromDocument();
+  selection.getRangeAt(0).insertNode(span);
+  selection.collapse(span.firstChild, text.length);
+}

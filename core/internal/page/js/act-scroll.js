@@ -1,0 +1,107 @@
+// Scrolling.
+
+/**
+ * The nearest element at or above this one that scrolls in the direction of a move; else the page.
+ * @param {Element | null} element
+ * @param {number} dx
+ * @param {number} dy
+ */
+function scrollerAt(element, dx, dy) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const bodyIsPage = getComputedStyle(document.documentElement).overflow === 'visible';
+  for (; element && element !== document.documentElement; element = parentOf(element)) {
+    if (element === document.body && bodyIsPage) break;
+    const { overflowX, overflowY } = getComputedStyle(element);
+    const across = /auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth;
+    const down = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight;
+    if ((across && (dx || !dy)) || (down && (dy || !dx))) return element;
+  }
+  return page;
+}
+
+/** @param {Element} scroller */
+function scrollPositionOf({ scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight }) {
+  return { x: scrollLeft, y: scrollTop, maxX: scrollWidth - clientWidth, maxY: scrollHeight - clientHeight };
+}
+
+/** @type {{scroller: Element, before: Point} | undefined} */
+let scrolling;
+
+/**
+ * Chooses what to scroll, and whether by script or by a wheel event at a point.
+ * @param {Element | null} element
+ * @param {{guard: Order, dx?: number, dy?: number, absolute?: boolean, mouse?: Point}} args
+ */
+api.aimScroll = async (element, { guard: order, dx = 0, dy = 0, absolute, mouse }) => {
+  const relative = !absolute && (dx !== 0 || dy !== 0);
+  const page = scrollerAt(null, dx, dy);
+  let scroller = scrollerAt(element, dx, dy);
+  /** @type {Reach} */
+  let found = {};
+  if (element && element !== page && !isLaidOut(element))
+    return readiness(element, { obstacle: { reason: 'hidden' } });
+  if (relative && !element) {
+    const { maxX, maxY } = scrollPositionOf(page);
+    const middle = { x: innerWidth / 2, y: innerHeight / 2 };
+    // With the mouse nowhere yet, a page that scrolls is meant, and not a list in its middle.
+    const places =
+      mouse && isInViewport(mouse) ? [mouse] : (dy ? maxY : maxX) > 0 ? [middle, { x: 1, y: 1 }] : [middle];
+    /** @param {Point} place */
+    const isPage = (place) =>
+      !hitAt(place)?.matches('iframe, webview') && scrollerAt(hitAt(place), dx, dy) === page;
+    found = { at: places.find(isPage) ?? places[0] };
+    scroller = scrollerAt(hitAt(found.at ?? middle), dx, dy);
+  } else if (relative && element && element !== page && element !== document.body && scroller !== element) {
+    // The target may wrap its scroller, or scroll by its own means as Monaco does. A wheel finds either.
+    found = await reach(element, { anyState: true });
+    if (found.obstacle) return readiness(element, found);
+    scroller = scrollerAt(found.at ? hitAt(found.at) : element, dx, dy);
+  }
+  scrolling = { scroller, before: { x: scroller.scrollLeft, y: scroller.scrollTop } };
+  void new Guard(order, [], () => {});
+  return readiness(element, found);
+};
+
+/**
+ * Scrolls what aimScroll chose, unless a wheel has, and waits until the app has heard of it.
+ * @param {null} _
+ * @param {{id: number, wheeled?: boolean, x?: number, y?: number, dx?: number, dy?: number}} args
+ */
+api.finishScroll = async (_, { id, wheeled, x, y, dx = 0, dy = 0 }) => {
+  if (!scrolling || !(claimTurn(id) || wheeled)) return null;
+  const { scroller, before } = scrolling;
+  if (!wheeled)
+    scroller.scrollTo({ left: (x ?? before.x) + dx, top: (y ?? before.y) + dy, behavior: 'instant' });
+  const place = () => `${scroller.scrollLeft} ${scroller.scrollTop}`;
+  // A wheel's effect comes from the compositor, a frame or two after its event.
+  let last = `${before.x} ${before.y}`;
+  for (let frame = 0; frame < 30 && (place() !== last || (wheeled && frame < 3)); frame++) {
+    last = place();
+    await nextFrame();
+  }
+  return { before, position: scrollPositionOf(scroller) };
+};
+
+/**
+ * @param {Element} element
+ * @param {{guard: Order}} args
+ */
+api.aimIntoView = (element, args) => {
+  if (!boxOwner(element).checkVisibility()) return readiness(element, { obstacle: { reason: 'hidden' } });
+  void new Guard(args.guard, [], () => {});
+  return readiness(element, {});
+};
+
+/**
+ * @param {Element} element
+ * @param {{id: number}} args
+ * @returns {Promise<{shown: boolean} | null>} Null when it must be aimed again.
+ */
+api.scrollIntoView = async (element, { id }) => {
+  if (!claimTurn(id)) return null;
+  if (bringIntoView(element) || window !== top) await nextFrame();
+  const { left, top: upper, right, bottom } = boxOwner(element).getBoundingClientRect();
+  return {
+    shown: !element.isConnected || (right >= 0 && bottom >= 0 && left <= innerWidth && upper <= innerHeight),
+  };
+};

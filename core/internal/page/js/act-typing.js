@@ -1,0 +1,198 @@
+// Getting ready for keys and for inserted text, and reading what came of them.
+
+/** @typedef {Approach & {guard: Order}} KeyOrder */
+
+/**
+ * The typing under way.
+ * @type {{field: Element | null, before: string, changed: boolean, lastKey?: Event} | undefined}
+ */
+let typing;
+
+/**
+ * Whether a person could get the focus into a field, and if so gives it the focus.
+ * @param {Element} field
+ * @param {Approach} approach
+ * @param {Element} [aimed] The element that the caller named, when it is around the field.
+ * @returns {Promise<Reach>}
+ */
+async function enter(field, approach, aimed = field) {
+  const taker = keyTakerOf(field);
+  // Terminals and some pickers keep their real field out of sight.
+  const { width, height } = field.getBoundingClientRect();
+  const face = closestDrawn(field, '.xterm') ?? (Math.min(width, height) <= 2 ? aimed : field);
+  const found = approach.force ? {} : await reach(face, { ...approach, anyState: true });
+  if (found.obstacle) return found;
+  if (!approach.force && isOutOfUse(field)) return { obstacle: { reason: 'disabled' } };
+  if (!hasFocusWithin(taker) || !document.hasFocus()) focusOn(taker);
+  return hasFocusWithin(taker) ? found : { obstacle: { reason: 'unfocusable' } };
+}
+
+/** @param {Element} element */
+function hasFocusWithin(element) {
+  return within(element, activeElement());
+}
+
+/**
+ * Focuses an element as a click past the end of its text would: the nearest thing that takes the
+ * focus gets it, with the caret at the end.
+ * @param {Element} element
+ */
+function focusOn(element) {
+  if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
+  const had = hasFocusWithin(element);
+  if (element === document.body) /** @type {HTMLElement | null} */ (activeElement())?.blur();
+  if (!document.hasFocus()) window.focus();
+  element.focus({ preventScroll: true });
+  if (had || !hasFocusWithin(element) || closestDrawn(element, CODE_EDITOR)) return;
+  const untouched = /** @type {HTMLInputElement} */ (element).selectionEnd;
+  if (
+    isEditingHost(element) ||
+    (element.matches(TEXT_INPUT) && !untouched && !element.matches(PICKED_INPUT))
+  ) {
+    getSelection()?.modify('move', 'forward', 'documentboundary');
+    announceSelection();
+  }
+}
+
+/** Rich editors keep a selection of their own, and would learn of the new one only a task later. */
+function announceSelection() {
+  document.dispatchEvent(new Event('selectionchange'));
+}
+
+/**
+ * Guards keystrokes, or an insertion.
+ * @param {Order} order
+ * @param {Element | null} target Where the first must go. Later ones follow the focus, as a person's do.
+ * @param {boolean} single All events belong to one chord or insertion.
+ */
+function guardKeys(order, target, single) {
+  return new Guard(order, KEY_EVENTS, (event, guard) => {
+    const { verdict } = guard;
+    const first = verdict.passed + verdict.refused === 0;
+    if (event.type === 'keydown' || (first && event.type === 'beforeinput')) {
+      const passed = guard.admit(!first || !target || hasFocusWithin(target));
+      if (passed && isPassword(activeElement())) verdict.password = true;
+      if (passed && single) return void guard.end();
+      if (typing && passed) typing.lastKey = event;
+    }
+    guard.swallowIfRefused(event);
+    if (event.type !== 'keyup' || verdict.refused > 0) return;
+    // A field that empties itself on Enter has still taken the text.
+    if (typing?.field) typing.changed ||= fieldText(typing.field) !== typing.before;
+    if (verdict.passed === order.presses) guard.end();
+  });
+}
+
+/**
+ * What takes the focus for keys that are aimed at an element.
+ * @param {Element} element
+ */
+function keyTargetFor(element) {
+  const focusable = `${OWN_ACTION}, [tabindex], body`;
+  if (element.matches(focusable) && !codeEditorAround(element) && !shadowOf(element)) return element;
+  return fieldFor(element) ?? closestDrawn(element, focusable) ?? element;
+}
+
+/**
+ * Focuses the target, if there is one, and guards the keys that follow.
+ * @param {Element | null} element
+ * @param {KeyOrder & {single?: boolean, resume?: boolean}} args
+ */
+api.aimKeys = async (element, args) => {
+  /** @type {Reach} */
+  let found = {};
+  let target = element;
+  if (element) {
+    target = keyTargetFor(element);
+    found = await enter(target, args, element);
+    if (found.obstacle) return readiness(element, found);
+  } else if (!args.resume && !document.hasFocus() && window !== top) window.focus();
+
+  const active = activeElement();
+  const idle = !active || active === document.body;
+  if (!args.resume) {
+    const field = args.single || idle ? null : (codeEditorAround(active) ?? active);
+    typing = { field, before: field ? fieldText(field) : '', changed: false };
+  }
+  guardKeys(args.guard, target && keyTakerOf(target), !!args.single);
+  return readiness(element, { ...found, idle });
+};
+
+/**
+ * Focuses the field, selects what the text replaces, and guards the insertion.
+ * @param {Element} element
+ * @param {KeyOrder & {replace?: boolean}} args
+ */
+api.aimText = async (element, args) => {
+  const field = fieldFor(element);
+  if (!field) {
+    // It may become a field when it is enabled, or be the face of an editor that has none to find.
+    const found = await reach(element, args);
+    return readiness(element, { ...found, kind: 'none', what: describe(element) });
+  }
+  const kind = fieldKind(field);
+  if (kind !== 'code' && field.matches('[readonly], [aria-readonly=true]')) {
+    return readiness(field, { obstacle: { reason: 'readonly' } });
+  }
+  const fresh = !hasFocusWithin(field);
+  const found = await enter(field, args, element);
+  if (found.obstacle) return readiness(field, found);
+  const part = element !== field && within(field, element) && kind !== 'code';
+  if (args.replace && kind !== 'code') selectAllIn(part ? element : field);
+  typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false };
+  guardKeys(args.guard, field, true);
+  return readiness(field, {
+    ...found,
+    kind,
+    pin: pinElement(field),
+    fresh,
+    part,
+    empty: typing.before === '',
+  });
+};
+
+/** Pins the field that has the focus, or gets it within a few frames; 0 when there is none. */
+api.focusedField = async () => {
+  for (let frame = 0; frame < 5; frame++, await nextFrame()) {
+    const active = activeElement();
+    if (active && (active.matches(TEXT_INPUT) || isEditingHost(active))) return pinElement(active);
+  }
+  return 0;
+};
+
+/** @param {Element} element */
+function selectAllIn(element) {
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.select();
+  if (isEditingHost(element)) document.execCommand('selectAll');
+  else getSelection()?.selectAllChildren(element);
+  announceSelection();
+}
+
+/**
+ * Answers once the guard has seen the typing end, with what it did to the field.
+ * @param {{id: number, text?: string, whole?: boolean, patient?: boolean}} args `whole`: the field
+ *   should hold `text` and no more. `patient`: give an app that draws later the time to.
+ */
+api.typed = async ({ id, text = '', whole, patient }) => {
+  const verdict = await api.verdict({ id });
+  // The guard hears an event before the app and the browser act on it.
+  await scheduler.postTask(() => {});
+  const { field, before, changed, lastKey } = typing ?? {};
+  if (!verdict || !field) return verdict;
+  for (let frame = 0; patient && frame < 5 && fieldText(field) === before; frame++) await nextFrame();
+  const now = fieldText(field);
+  const spaced = isEditingHost(field) ? text.replaceAll('\u00a0', ' ') : text;
+  const exact = [text, spaced].some((each) => (whole ? now === each : now.includes(each)));
+  const isField = field.matches(`${TEXT_INPUT}, ${CODE_EDITOR}`) || isEditingHost(field);
+  return {
+    ...verdict,
+    prevented: lastKey?.defaultPrevented,
+    password: verdict.password || isPassword(field),
+    content: {
+      exact,
+      changed: changed || now !== before,
+      editable: isField && !closestDrawn(field, '.xterm'),
+      value: exact || !isField || field.matches(CODE_EDITOR) ? undefined : clip(now, 2000),
+    },
+  };
+};
