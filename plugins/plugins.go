@@ -7,6 +7,7 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugins/a11y"
 	"github.com/electron-stagewright/stagewright-go/plugins/clock"
 	"github.com/electron-stagewright/stagewright-go/plugins/production"
+	"github.com/electron-stagewright/stagewright-go/plugins/trace"
 	"github.com/electron-stagewright/stagewright-go/plugins/visual"
 )
 
@@ -16,6 +17,7 @@ func All() map[string]func() sdk.Plugin {
 	all["a11y"] = a11y.New
 	all["clock"] = clock.New
 	all["production"] = production.New
+	all["trace"] = trace.New
 	all["visual"] = visual.New
 	return all
 }

@@ -15,5 +15,6 @@ func main() {
 		"production": production.Command,
 	}}
 	program.Base.Plugins.Builtin = plugins.All()
+	program.Commands["replay"] = replay(program.Base)
 	os.Exit(program.Main())
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strconv"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -50,6 +51,10 @@ func environment(src source) (env []string) {
 		// a11y downloads its engine, and production runs signing tools.
 		names = append(names, "npm_config_registry", "NPM_CONFIG_REGISTRY", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy",
 			"NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR", "GNUPGHOME", "DEVELOPER_DIR", "GOCOVERDIR", "GORACE")
+	}
+	if src.alias == "trace" {
+		// A replay reads back what its recording redacted.
+		env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !strings.HasPrefix(entry, "STAGEWRIGHT_") })
 	}
 	for _, name := range names {
 		if value, ok := os.LookupEnv(name); ok {
