@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"howett.net/plist"
@@ -91,14 +92,21 @@ func executableOf(path string) (string, error) {
 }
 
 // holdsApp reports whether an executable has an app of its own, which it prefers to any that it is given.
-func holdsApp(executable string) bool {
+func holdsApp(executable string) bool { return hasResource(executable, "app", "app.asar") }
+
+// IsElectron reports whether an executable is laid out as Electron or an app packaged with it.
+func IsElectron(executable string) bool {
+	// Other programs live in the same folder.
+	return !matches(filepath.Base(executable), "chrome-sandbox", "chrome_crashpad_handler") &&
+		hasResource(executable, "app", "app.asar", "default_app.asar")
+}
+
+func hasResource(executable string, names ...string) bool {
 	resolved, err := filepath.EvalSymlinks(executable)
-	if err != nil {
-		return false
-	}
 	dir := filepath.Dir(resolved)
-	return exists(dir, "resources", "app") || exists(dir, "resources", "app.asar") ||
-		exists(dir, "..", "Resources", "app") || exists(dir, "..", "Resources", "app.asar")
+	return err == nil && slices.ContainsFunc(names, func(name string) bool {
+		return exists(dir, "resources", name) || exists(dir, "..", "Resources", name)
+	})
 }
 
 // Package is the part of a package.json that matters to a launch.
