@@ -33,7 +33,7 @@ func (d *document) group() (name string, release func()) {
 
 // nodes describes, in one round trip, the elements that a function of the script lists.
 func (d *document) nodes(ctx context.Context, function, group string) ([]node, error) {
-	params, err := d.invocation(function, nil)
+	params, err := d.invocation(function, group)
 	if err != nil {
 		return nil, err
 	}

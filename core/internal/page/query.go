@@ -42,15 +42,16 @@ type aim struct {
 
 // outcome is the script's answer: a line of JSON, then the result.
 type outcome struct {
-	IDs      int      `json:"ids"`
-	Missing  bool     `json:"missing"`
-	Matches  int      `json:"matches"`
-	Pin      int      `json:"pin"`
-	Probe    bool     `json:"probe"`
-	Password *bool    `json:"password"`
-	Selector string   `json:"selector"`
-	Refusal  *refusal `json:"refusal"`
-	Rivals   []struct {
+	IDs       int      `json:"ids"`
+	Missing   bool     `json:"missing"`
+	Matches   int      `json:"matches"`
+	Pin       int      `json:"pin"`
+	Probe     bool     `json:"probe"`
+	Listeners bool     `json:"listeners"`
+	Password  *bool    `json:"password"`
+	Selector  string   `json:"selector"`
+	Refusal   *refusal `json:"refusal"`
+	Rivals    []struct {
 		ID              int `json:"id"`
 		tool.SimilarRef `json:",inline"`
 	} `json:"rivals"`

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -98,15 +100,48 @@ func (p *Page) WaitForState(ctx context.Context, t Target, wanted WantedState, t
 	return nil, Matched{}, tool.WaitTimeout.Errorf("The %s did not reach %v in time.", t.Label(), wanted).With("last_state", state)
 }
 
-// WaitForLoad waits until the document is parsed ("domcontentloaded") or has loaded ("load").
+// WaitForLoad waits until the document is parsed ("domcontentloaded"), has loaded ("load"), or has
+// since gone half a second without a request ("networkidle").
 func (p *Page) WaitForLoad(ctx context.Context, stage string, timeout time.Duration) error {
+	deadline := time.Now().Add(timeout)
 	found, now, err := Await(ctx, p, Query{Fn: "readyState"}, timeout, func(_ Found, now string) bool {
 		return now == "complete" || now == "interactive" && stage == "domcontentloaded"
 	})
 	if err == nil && found.TimedOut {
 		return tool.WaitTimeout.Errorf("The page did not reach %s in time: its readyState is %s.", stage, now)
 	}
-	return err
+	if err != nil || stage != "networkidle" {
+		return err
+	}
+	return found.document.awaitIdle(ctx, deadline)
+}
+
+func (d *document) awaitIdle(ctx context.Context, deadline time.Time) error {
+	idle, end := make(chan struct{}, 1), time.After(time.Until(deadline))
+	defer d.cdp.Listen(func(event devtools.Event) {
+		var stage struct {
+			FrameID string `json:"frameId"`
+			Name    string `json:"name"`
+		}
+		if event.Method == "Page.lifecycleEvent" && codec.Unmarshal(event.Params, &stage) == nil &&
+			stage.Name == "networkIdle" && stage.FrameID == d.surface.FrameID() && len(idle) == 0 {
+			idle <- struct{}{}
+		}
+	})()
+	// Before it replies, this repeats the stages that the document has passed.
+	if err := d.cdp.Call(ctx, "Page.setLifecycleEventsEnabled", map[string]bool{"enabled": true}, nil); err != nil || len(idle) > 0 {
+		return surface.Explain(err)
+	}
+	select {
+	case <-idle:
+		return nil
+	case <-d.world.Gone:
+		return d.whyGone()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-end:
+		return tool.WaitTimeout.Errorf("The page did not reach networkidle in time: it has loaded, but its requests go on.")
+	}
 }
 
 // WaitForEvent waits for the next DOM event of a type on the target, or without one on the document or window.

@@ -60,6 +60,12 @@ func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Targe
 	children := slices.Concat(d.surface.Children(), d.surface.Peers())
 	unowned := p.bindOwners(ctx, children)
 	answer, err := d.look(ctx, r)
+	if err == nil && answer.Listeners {
+		var news bool
+		if news, err = d.findListeners(ctx); news {
+			answer, err = d.look(ctx, r)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ function look(query) {
   /** @param {unknown} result */
   const succeed = (result) => {
     head.ids = lastId;
-    if (result instanceof Listing && result.probe) head.probe = true;
+    if (result instanceof Listing) Object.assign(head, result.needs);
     const body = result instanceof Listing ? result.text : JSON.stringify(result ?? null);
     return `${JSON.stringify(head)}\n${body}`;
   };
@@ -99,11 +99,12 @@ function look(query) {
 class Listing {
   /**
    * @param {string} text
-   * @param {boolean} probe Whether closed shadow roots may have been passed by.
+   * @param {{probe: boolean, listeners?: boolean}} needs What the server should find out, and then ask
+   *   again: closed shadow roots, and click listeners.
    */
-  constructor(text, probe) {
+  constructor(text, needs) {
     this.text = text;
-    this.probe = probe;
+    this.needs = needs;
   }
 }
 
@@ -114,6 +115,7 @@ function expose() {
   return {
     serve: (/** @type {Query} */ query) => (query.watch ? watch(query) : look(query)),
     hostsToProbe,
+    plainElements,
     webviews: () => selectAll('webview'),
     receiveNode,
     pinnedElement,

@@ -11,13 +11,11 @@ function hasPointer(element) {
 /**
  * Whether an element without the role of a control looks, or is marked, like something to click.
  * @param {Element} element
- * @param {string} tag
  * @param {string} role
  * @param {boolean} inherited Whether a pointer cursor would be that of a control around it.
  */
-function isClickable(element, tag, role, inherited) {
-  if (NEVER_CLICKABLE.has(tag)) return false;
-  if (listening.has(element)) return true;
+function isClickable(element, role, inherited) {
+  if (listening.has(element) && !delegates(element, role)) return true;
   if (element.hasAttributes()) {
     if (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')) return true;
     if (element.getAttribute('draggable') === 'true') return true;
@@ -34,9 +32,6 @@ function isClickable(element, tag, role, inherited) {
   if (!inner || !CONTROL_ROLES.has(roleOf(inner))) return true;
   return !shadowOf(element) && fold(sourceText(element)) !== fold(sourceText(inner));
 }
-
-/** Elements that the server found to listen for clicks. @type {WeakSet<Element>} */
-const listening = new WeakSet();
 
 /** @param {Element} element */
 function hasAuthoredName(element) {

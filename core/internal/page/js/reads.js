@@ -139,7 +139,7 @@ api.list = (_, { selector, limit, details, attributes }) => {
         )
       : undefined,
   }));
-  return new Listing(JSON.stringify({ count: all.length, items }), hasUnprobedHosts());
+  return new Listing(JSON.stringify({ count: all.length, items }), { probe: hasUnprobedHosts() });
 };
 
 /**
@@ -149,5 +149,5 @@ api.list = (_, { selector, limit, details, attributes }) => {
 api.count = (_, { selector, visible }) => {
   const all = selectAll(selector);
   const counted = visible === undefined ? all : all.filter((each) => api.seen(each) === visible);
-  return new Listing(String(counted.length), hasUnprobedHosts());
+  return new Listing(String(counted.length), { probe: hasUnprobedHosts() });
 };

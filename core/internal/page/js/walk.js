@@ -48,6 +48,8 @@ class Walk {
   rows = new Set();
   /** @type {Set<Element>} */
   focused = new Set();
+  /** What is no control, unless it has a listener. @type {Element[]} */
+  plain = [];
   /** Inline text that has no line yet. */
   text = '';
   /** @type {Element | null} */
@@ -96,9 +98,11 @@ class Walk {
 
     const start = this.lines.length;
     if (listed) own = this.enter(element, role, own);
-    else if (this.wantsClickables && own.drawn >= CLEAR && isClickable(element, tag, role, own.pointer)) {
-      own = this.enter(element, role || 'generic', own);
-    } else if (shown && tag === 'label' && namesItsControl(element)) own = { ...own, mute: true };
+    else if (this.wantsClickables && own.drawn >= CLEAR && !NEVER_CLICKABLE.has(tag)) {
+      if (isClickable(element, role, own.pointer)) own = this.enter(element, role || 'generic', own);
+      else if (shown && tag === 'label' && namesItsControl(element)) own = { ...own, mute: true };
+      else if (!own.pointer) this.plain.push(element);
+    }
     const entered = this.lines.length > start;
 
     if (tag === 'iframe' || tag === 'webview' || tag === 'frame') this.embed(element, tag, own);
@@ -310,7 +314,10 @@ class Walk {
       const inView = block ? this.placed(block.getBoundingClientRect()) : 0;
       text += `\n${marks | inView}\t${depth}\t${role}\t${name}${rest && `\t${id}\t${rest}`}`;
     }
-    return new Listing(text, this.suspect && hasUnprobedHosts());
+    return new Listing(text, {
+      probe: this.suspect && hasUnprobedHosts(),
+      listeners: offerPlain(this.plain),
+    });
   }
 }
 
