@@ -24,7 +24,8 @@ function hitAt({ x, y }) {
 
 /** @param {Element} element */
 function ownLabels(element) {
-  return [.../** @type {HTMLInputElement} */ ((element).labels ?? [])];
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  return labels ? [...labels] : [];
 }
 
 /**
