@@ -58,6 +58,7 @@ func (s *Server) start(ctx context.Context) error {
 		Log:           config.Log,
 		Version:       Version,
 		ScreenshotDir: config.ScreenshotDir,
+		Doctor:        config.forDoctor(),
 	}
 	for _, t := range tools.All(kit) {
 		if err := s.dispatcher.Add(t); err != nil {

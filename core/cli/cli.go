@@ -65,6 +65,8 @@ func (p Program) Main() int {
 
 func (p Program) command(word string) Command {
 	switch word {
+	case "doctor":
+		return p.doctor
 	case "demo":
 		return runDemo
 	default:

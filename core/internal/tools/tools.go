@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/doctor"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -16,6 +17,8 @@ type Kit struct {
 	Dispatcher *dispatch.Dispatcher
 
 	Log hclog.Logger
+
+	Doctor doctor.Config
 
 	// Version is the server's.
 	Version string
@@ -28,5 +31,6 @@ type Kit struct {
 func All(k *Kit) []tool.Tool {
 	return slices.Concat(
 		batchTools(k),
+		machineTools(k),
 	)
 }
