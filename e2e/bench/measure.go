@@ -86,8 +86,9 @@ const (
 	mostSamples = 30
 	// share is the time after which a server gets no more turns at a row.
 	share = 600 * time.Millisecond
-	// slow is the time beyond which one sample has to do, so that the whole run stays short.
-	slow = 2 * time.Second
+	// slow is the time beyond which two samples have to do, so that the whole run stays short.
+	// Beyond twice that, the warm-up is the only one.
+	slow = 1500 * time.Millisecond
 )
 
 // race lets the servers take turns at a row, each round in a different order.
@@ -100,9 +101,7 @@ func (b *bench) race(r row, trials ...trial) {
 		switch {
 		case cells[i].err != nil || b.ctx.Err() != nil || r.once && taken > 0:
 			return false
-		case taken <= r.least:
-			return true
-		case taken <= 3 && spent[i] < slow:
+		case taken <= r.least, taken == 1 && spent[i] < 2*slow, taken <= 3 && spent[i] < slow:
 			return true
 		}
 		return float64(spent[i]) < float64(share)*b.patience

@@ -20,7 +20,7 @@ func TestARowIsJudgedAgainstTheBestPeerThatWorked(t *testing.T) {
 	named := row{section: everyday, title: "Memory", unit: "MB", times: 5, versus: stagewright}
 	results := []result{{click, cells}, {named, cells}}
 	for _, want := range []string{
-		"| Click: 10 rows | 2 (9) | 35 (40) | 10.0 | failed | over 15 s | 4.9× | 5×, **missed** |",
+		"| Click: 10 rows | 2 (9) | 35 (40) | 10.0 | failed | over 12 s | 4.9× | 5×, **missed** |",
 		"| 17× | 5× stagewright |",
 		"Of 2 goals, 1 are met.",
 	} {

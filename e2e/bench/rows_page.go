@@ -74,7 +74,9 @@ func pageRows(b *bench) {
 		}
 		if b.only.rows.has("memory") {
 			r := row{section: everyday, title: "Server memory afterwards", page: p.title, unit: "MB", times: goal(5, 8), versus: stagewright, once: true}
-			b.race(r, all.trials(func(s *seat) float64 { return s.ready().memory() })...)
+			// A server that had to be killed no longer holds what the calls cost it.
+			survivors := slices.DeleteFunc(slices.Clone(all), func(s *seat) bool { return s.abandoned })
+			b.race(r, survivors.trials(func(s *seat) float64 { return s.ready().memory() })...)
 		}
 		all.close()
 	}
@@ -106,6 +108,9 @@ func sampleRead(s *seat, job string) float64 {
 	text := s.newText()
 	s.app.ask("mark", text)
 	result := s.perform(job, "")
+	if s.calls("")[job].tool == "electron_snapshot" {
+		s.baseline = s.app
+	}
 	switch {
 	case job == "read":
 	case s.name != ours && strings.Contains(result.Text(), `"truncated":true`):

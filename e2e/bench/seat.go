@@ -16,7 +16,7 @@ import (
 )
 
 // callLimit is how long any one call may take.
-const callLimit = 15 * time.Second
+const callLimit = 12 * time.Second
 
 var errTooSlow = fmt.Errorf("no answer in %v", callLimit)
 
@@ -41,6 +41,7 @@ type seat struct {
 	// baseline is the app of which the server has taken a first snapshot to diff against.
 	baseline  *witness
 	lastClick time.Time
+	abandoned bool
 }
 
 type seats []*seat
@@ -180,7 +181,7 @@ func (s *seat) abandon() {
 		signal(pid, syscall.SIGKILL)
 	}
 	s.client.Close()
-	s.client = nil
+	s.client, s.abandoned = nil, true
 	s.stopApp()
 }
 
