@@ -8,9 +8,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
+	"github.com/electron-stagewright/stagewright-go/core/internal/demo"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mcpserver"
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/pluginhost"
+	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/core/internal/tools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -27,6 +32,7 @@ type Server struct {
 	config     Config
 	dispatcher *dispatch.Dispatcher
 	plugins    *pluginhost.Host
+	sessions   *session.Manager
 	// closers run last to first.
 	closers []func()
 	closed  sync.Once
@@ -48,13 +54,25 @@ func New(ctx context.Context, config Config) (*Server, error) {
 
 func (s *Server) start(ctx context.Context) error {
 	config := s.config
+	root := confine.Root(config.AppRoot)
+	launching := launch.Config{Root: root, Headless: config.Headless}
+	if config.Demo {
+		launching.DefaultMain = demo.App
+	}
+	launcher := launch.New(launching)
+	s.sessions = session.NewManager(page.Options{RevealPasswords: config.RevealPasswords})
+	s.closers = append(s.closers, launcher.Close)
 	s.dispatcher = dispatch.New(dispatch.Options{
+		Failed:  func(call *dispatch.Call) { s.sessions.NoteFailure(call.SessionID(), call.Tool, call.Err.Name) },
 		Eval:    config.AllowEval,
 		Timeout: config.OperationTimeout,
 		Log:     config.Log,
 	})
 	kit := &tools.Kit{
 		Dispatcher:    s.dispatcher,
+		Sessions:      s.sessions,
+		Launcher:      launcher,
+		Root:          root,
 		Log:           config.Log,
 		Version:       Version,
 		ScreenshotDir: config.ScreenshotDir,
@@ -97,6 +115,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 // Close stops the apps that the server launched, lets go of the others, and ends the plugins.
 func (s *Server) Close() {
 	s.closed.Do(func() {
+		s.sessions.Close() // First, so that plugins hear of each session's end.
 		for _, closer := range slices.Backward(s.closers) {
 			closer()
 		}

@@ -73,7 +73,7 @@ func (t *Tree) restore(target *target, node frameNode) {
 
 func (s *Surface) show(info frameInfo) {
 	s.navigated, s.url, s.origin = true, info.URL+info.Fragment, info.Origin
-	if info.Unreachable != "" {
+	if s.failed = info.Unreachable != ""; s.failed {
 		s.url = info.Unreachable
 	}
 	if strings.HasPrefix(s.url, "devtools://") {

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"slices"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 )
@@ -141,5 +142,26 @@ func (t *Tree) place(row layoutRow) {
 	case Webview:
 		s.parent = t.byContents(row.Host)
 	case Frame, Other:
+	}
+}
+
+// Settle waits until the pages that were there at Start are known, for a second at most:
+// one that never navigated, or that is busy, does not answer.
+func (t *Tree) Settle(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for {
+		t.mu.Lock()
+		changed := t.changed
+		unknown := t.find(func(s *Surface) bool { return s.addressed && (!s.navigated || !s.placed) })
+		t.mu.Unlock()
+		if unknown == nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
 	}
 }

@@ -44,6 +44,8 @@ type Surface struct {
 	place     Placement
 	placed    bool // its place in the tree is known
 	opened    bool // by window.open
+	failed    bool
+	addressed bool // the browser has given it an address
 	navigated bool
 	remote    bool // a frame that has left its parent's process
 	closed    bool
@@ -82,6 +84,9 @@ func (s *Surface) Closed() bool { return locked(s, func() bool { return s.closed
 // Blank reports whether the surface has never loaded a page. A blank surface
 // answers no DevTools call, so leave it out of any walk.
 func (s *Surface) Blank() bool { return locked(s, func() bool { return !s.navigated }) }
+
+// Failed reports whether the page at URL could not be loaded.
+func (s *Surface) Failed() bool { return locked(s, func() bool { return s.failed }) }
 
 // Crashed reports whether the surface's renderer is dead and not yet reloaded.
 func (s *Surface) Crashed() bool { return locked(s, s.crashed) }

@@ -163,6 +163,7 @@ func (t *Tree) describe(info targetInfo) {
 		return
 	}
 	s.opened = s.opened || info.OpenerID != ""
+	s.addressed = info.URL != ""
 	if t.config.Agent != nil {
 		return
 	}

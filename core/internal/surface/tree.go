@@ -80,13 +80,13 @@ func New(life context.Context, config Config) *Tree {
 	return &Tree{config: config, life: life, changed: make(chan struct{}), targets: map[cdptarget.SessionID]*target{}}
 }
 
-// Start attaches to every page, present and future. It returns once the present ones are known.
-func (t *Tree) Start(ctx context.Context) error {
+// Start attaches to every page, present and future. The present ones are known once the command is answered.
+func (t *Tree) Start() *devtools.Pending {
 	context.AfterFunc(t.life, t.config.Conn.Listen(t.onEvent))
 	attached := t.Browser().Start("Target.setAutoAttach", autoAttach())
 	// Auto-attach passes over a webview that exists already; discovery finds it.
 	t.Browser().Send("Target.setDiscoverTargets", map[string]bool{"discover": true})
-	return attached.Wait(ctx, nil)
+	return attached
 }
 
 // Browser is the DevTools session of the app as a whole.

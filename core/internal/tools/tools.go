@@ -7,14 +7,23 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/doctor"
+	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
 // Kit is what tools work with.
 type Kit struct {
 	Dispatcher *dispatch.Dispatcher
+
+	Sessions *session.Manager
+	Launcher *launch.Launcher
+
+	// Root is --app-root.
+	Root confine.Root
 
 	Log hclog.Logger
 
@@ -30,6 +39,10 @@ type Kit struct {
 // All declares every core tool.
 func All(k *Kit) []tool.Tool {
 	return slices.Concat(
+		lifecycleTools(k),
+		windowTools(k),
+		logTools(k),
+		desktopTools(k),
 		batchTools(k),
 		machineTools(k),
 	)

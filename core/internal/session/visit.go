@@ -1,0 +1,244 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+const (
+	// DefaultTimeout is that of a call that gives none.
+	DefaultTimeout = 5 * time.Second
+	// retryPause bounds the wait for news of a document that a failed command says is gone.
+	retryPause = 20 * time.Millisecond
+	// reloadTime is how long a wait gives the app to reload a crashed page.
+	reloadTime = time.Second
+)
+
+// errRestarting and errHandover stop a call so that it can be made again elsewhere.
+var (
+	errRestarting = fmt.Errorf("the app is restarting: %w", surface.ErrDocumentGone)
+	errHandover   = fmt.Errorf("another window was selected: %w", surface.ErrDocumentGone)
+)
+
+// Mode says how a call treats the app.
+type Mode int
+
+const (
+	// Read looks once, and again if the document was replaced meanwhile.
+	Read Mode = iota
+	// Wait goes on across navigation, reloads and a change of the followed window.
+	Wait
+	// Act queues behind earlier actions, and gathers the effects that it caused.
+	Act
+)
+
+// Visit describes a call to a surface.
+type Visit struct {
+	Mode Mode
+	// Window is the id of a window or surface, or part of its title. Empty means the selected one.
+	Window string
+	// Timeout is the call's own. 0 means one try, with DefaultTimeout for the app to answer.
+	Timeout time.Duration
+	// Queued is called once an action has its place in the queue.
+	Queued func()
+	// Outside marks a call on the window and not its page, which may be blank, crashed or busy.
+	Outside bool
+	// Windowless marks an Outside call that goes ahead with a nil surface when the app has no window.
+	Windowless bool
+	// KeepsMenu marks an action that does not close a held context menu.
+	KeepsMenu bool
+	// SetsFiles marks an action that stands in for the answer to a page's file picker.
+	SetsFiles bool
+}
+
+// Work is a call's own part. Left is what remains of its timeout. If it returns
+// surface.ErrDocumentGone it must have changed nothing, and is run again.
+type Work func(ctx context.Context, p *page.Page, left time.Duration) error
+
+// Do runs work on the surface that the visit aims at. The work's context ends,
+// with the true cause, as soon as the app makes it hopeless.
+func (s *Session) Do(ctx context.Context, v Visit, work Work) error {
+	made := time.Now()
+	ctx = context.WithValue(ctx, sessionKey{}, s)
+	if v.Mode == Act {
+		leave, err := s.actions.enter(ctx, v.Queued)
+		if err != nil {
+			return err
+		}
+		defer leave()
+		s.clearWay(v)
+	}
+	if v.Mode == Wait {
+		defer Ticking(ctx, v.Timeout, "Waiting")()
+	}
+	began := time.Now()
+	for left := v.Timeout; ; left = max(0, v.Timeout-time.Since(began)) {
+		f := &flight{mode: v.Mode, outside: v.Outside, windowless: v.Windowless, followed: v.Window == "", patience: patience(v.Timeout, began)}
+		err := s.aim(ctx, f, v.Window, made)
+		if err != nil {
+			return err
+		}
+		err = s.fly(ctx, f, func(ctx context.Context) error { return work(ctx, s.memory.On(f.surface), left) })
+		if err == nil {
+			if v.Mode == Act {
+				s.gather(ctx, f.run)
+			}
+			return nil
+		}
+		if err = s.diagnose(ctx, f, err); !errors.Is(err, surface.ErrDocumentGone) {
+			return err
+		}
+		if time.Since(began) > max(v.Timeout, DefaultTimeout) {
+			return tool.AppUnresponsive.Errorf("The page kept loading new documents and never held still.").With("process", renderer)
+		}
+	}
+}
+
+// Serially runs do in its turn among the session's actions.
+func (s *Session) Serially(ctx context.Context, queued func(), do func() error) error {
+	leave, err := s.actions.enter(ctx, queued)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	return do()
+}
+
+// Main runs work that needs the app but no particular surface. Timeout is as in a Visit.
+func (s *Session) Main(ctx context.Context, timeout time.Duration, work func(ctx context.Context) error) error {
+	f := &flight{mode: Read, outside: true, patience: patience(timeout, time.Now())}
+	if err := s.awaitRun(ctx, f); err != nil {
+		return err
+	}
+	err := s.fly(ctx, f, work)
+	if err != nil {
+		err = s.diagnose(ctx, f, err)
+	}
+	if errors.Is(err, errRestarting) {
+		return tool.AppExited.Errorf("The app restarted during the call.")
+	}
+	return err
+}
+
+// awaitRun gives a flight the session's process, waiting for it during a restart.
+func (s *Session) awaitRun(ctx context.Context, f *flight) (err error) {
+	up := s.within(ctx, time.Until(f.patience), func() bool {
+		f.run, err = s.run, s.gone
+		return s.phase != starting
+	})
+	switch {
+	case up:
+		return err
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	}
+	return tool.AppUnresponsive.Errorf("The app has exited to restart, and is not back yet.").With("process", mainProcess)
+}
+
+// aim gives a flight its surface, waiting for a window if there is none.
+func (s *Session) aim(ctx context.Context, f *flight, window string, made time.Time) error {
+	for {
+		if err := s.awaitRun(ctx, f); err != nil {
+			return err
+		}
+		var err error
+		if window != "" {
+			f.surface, err = s.named(ctx, f, window)
+		} else {
+			s.within(ctx, time.Until(f.patience), func() bool {
+				if f.surface, err = f.run.pick(made); f.surface == nil && err == nil && len(f.run.held) > 0 {
+					err = f.run.held[0].refusal()
+				}
+				f.followed = f.run.chosen == nil
+				return f.surface != nil || f.windowless || err != nil || s.run != f.run || s.phase != running
+			})
+		}
+		switch {
+		case err != nil:
+			return err
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case f.surface != nil && f.surface.Blank() && !f.outside:
+			return tool.SurfaceUnsupported.Errorf("%s has not loaded a page.", f.surface.ID()).Next("electron_surfaces_list")
+		case f.surface != nil || f.windowless:
+			return nil
+		case time.Now().After(f.patience):
+			return tool.RefNotFound.Errorf("The app has no open window.").With("window_count", 0)
+		}
+	}
+}
+
+// named finds the surface that a call's window argument means. A wait or an action waits for such a title.
+func (s *Session) named(ctx context.Context, f *flight, window string) (*surface.Surface, error) {
+	at, err := s.ByID(window)
+	if tool.SurfaceNotFound.Matches(err) {
+		if f.run.link.Agent == nil { // Only the agent tells of new titles.
+			if err := s.Sync(ctx); err != nil {
+				return nil, err
+			}
+		}
+		limit := time.Until(f.patience)
+		if f.mode != Wait {
+			limit = min(limit, reloadTime)
+		}
+		s.within(ctx, limit, func() bool {
+			at, err = byTitle(f.run.tree, window)
+			return !tool.RefNotFound.Matches(err)
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return at.Face(), nil
+}
+
+// Sync makes titles and placements current. Behind a blocking dialog they cannot change.
+func (s *Session) Sync(ctx context.Context) error {
+	err := s.Main(ctx, 0, func(ctx context.Context) error { return s.Tree().Sync(ctx) })
+	if tool.DialogOpen.Matches(err) {
+		return nil
+	}
+	return err
+}
+
+// diagnose finds the true cause of a flight's failure. ErrDocumentGone means that it should be tried again.
+func (s *Session) diagnose(ctx context.Context, f *flight, err error) error {
+	over := func() bool { return s.run != f.run || s.phase != running }
+	switch err = surface.Explain(err); {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case tool.CDPDisconnected.Matches(err):
+		// The connection closes a moment before the process is seen to exit.
+		if s.within(ctx, exitTime+time.Second, over) {
+			s.within(ctx, reloadTime, func() bool { return s.phase != starting })
+			return cmp.Or(s.Err(), errRestarting)
+		}
+	case f.surface == nil:
+	case errors.Is(err, surface.ErrCrashed), tool.RendererCrashed.Matches(err):
+		reloaded := func() bool { return !f.surface.Crashed() || over() }
+		if f.mode == Wait && s.within(ctx, min(reloadTime, time.Until(f.patience)), reloaded) {
+			return surface.ErrDocumentGone
+		}
+		return crashed(f.surface)
+	case errors.Is(err, surface.ErrDocumentGone):
+		var changed chan struct{}
+		s.locked(func() { changed = s.changed })
+		s.within(ctx, retryPause, func() bool { return s.changed != changed || f.surface.Closed() })
+		if f.mode == Act && f.followed && f.surface.Closed() && !s.within(ctx, 5*retryPause, over) {
+			return tool.SurfaceClosed.Errorf("The window closed before the action could be carried out.").Next("electron_snapshot")
+		}
+	}
+	return err
+}
+
+func crashed(at *surface.Surface) error {
+	return tool.RendererCrashed.Errorf("The renderer of %s has crashed.", shorten(at.URL(), maxTitle)).
+		With("surface_id", at.ID()).Next(`electron_window with action:"reload"`)
+}
