@@ -22,7 +22,7 @@ type SnapshotOptions struct {
 	Format          string `json:"format" enum:"json,text" doc:"text is 10x smaller."`
 	Since           string `json:"since" enum:"last" doc:"Only what changed."`
 	InteractiveOnly bool   `json:"interactiveOnly"`
-	MaxEntries      int    `json:"maxEntries" min:"1" max:"10000" doc:"Lifts the size limit."`
+	MaxEntries      int    `json:"maxEntries" min:"1" max:"1000000" doc:"Lifts the size limit."`
 	DiffFormat      string `json:"diffFormat" enum:"compact,full"`
 	BudgetTokens    int    `json:"budgetTokens" min:"50"`
 }
