@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/capture"
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
@@ -136,7 +137,7 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 		return nil
 	}
 	config := map[string]bool{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
-	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}}
+	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
 	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
 	}

@@ -41,6 +41,10 @@ func All(k *Kit) []tool.Tool {
 	return slices.Concat(
 		lifecycleTools(k),
 		windowTools(k),
+		mouseTools(k),
+		keyboardTools(k),
+		formTools(k),
+		screenshotTools(k),
 		logTools(k),
 		desktopTools(k),
 		batchTools(k),
