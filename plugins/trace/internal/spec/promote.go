@@ -97,7 +97,7 @@ func hideByRules(r *redact.Redactor, rules []string, args tree.Object) tree.Obje
 		if len(placeholder.Variables(string(tree.Encode(old)))) > 0 {
 			return old
 		}
-		name := "args " + strings.Join(path, " ")
+		name := strings.Join(path, " ")
 		r.Keys = []string{name}
 		return r.Template("", tree.Object{{Name: name, Value: old}}, nil).Get(name)
 	}).(tree.Object)

@@ -117,7 +117,7 @@ func Parse(data []byte) (*Spec, error) {
 	var starts []int
 	noteStart := json.UnmarshalFromFunc(func(in *jsontext.Decoder, _ *Step) error {
 		starts = append(starts, lines.at(in.InputOffset()))
-		return errors.ErrUnsupported // Go on to decode it in the usual way.
+		return json.SkipFunc // Go on to decode it in the usual way.
 	})
 	var s Spec
 	if err := json.Unmarshal(data, &s, json.RejectUnknownMembers(true), json.WithUnmarshalers(noteStart)); err != nil {

@@ -288,13 +288,13 @@ function choose(call) {
 
 list.onscroll = showRows;
 window.addEventListener('resize', showRows);
-list.onkeydown = (event) => {
+list.addEventListener('keydown', (event) => {
   const at = chosen ? shown.indexOf(chosen) : -1;
   const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: shown.length - 1 }[event.key];
   if (to === undefined) return;
   event.preventDefault();
   choose(shown[to]);
-};
+});
 find('#browser').oninput = applyFilter;
 find('#tab-call').onclick = () => showTab('call');
 find('#tab-costs').onclick = () => showTab('costs');
