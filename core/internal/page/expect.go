@@ -31,24 +31,25 @@ func nothingMatches(t Target) string { return "nothing matches the " + t.Label()
 
 // Expect waits until a subject of the target satisfies a matcher. The URL needs no target.
 func (p *Page) Expect(ctx context.Context, t Target, s Subject, m Matcher, timeout time.Duration) (Verdict[*string], error) {
-	if err := t.Check(s != URL); err != nil {
+	if err := t.Check(s.fn != URL.fn); err != nil {
 		return Verdict[*string]{}, err
 	}
 	judge := m
-	if s == RenderedText {
+	if s.fn == RenderedText.fn {
 		judge = m.folded()
 	}
-	var runaway error
-	found, last, err := Await(ctx, p, Query{Target: t, Fn: s.fn, Args: s.attribute}, timeout, func(f Found, r reading) (holds bool) {
-		if !f.Missing {
-			holds, runaway = judge.holds(r.text())
+	var failure error
+	var last reading
+	found, _, err := Await(ctx, p, Query{Target: t, Fn: s.fn, Args: s.attribute}, timeout, func(f Found, r reading) (holds bool) {
+		if last, failure = s.complete(ctx, p, f, r); failure == nil && !f.Missing {
+			holds, failure = judge.holds(last.text())
 		}
-		return holds || runaway != nil
+		return holds || failure != nil
 	})
-	if err != nil || runaway != nil {
-		return Verdict[*string]{}, cmp.Or(err, runaway)
+	if err != nil || failure != nil {
+		return Verdict[*string]{}, cmp.Or(err, failure)
 	}
-	if s == Value && !found.Missing {
+	if s.editor != nil && !found.Missing {
 		last.Text = new(last.text())
 	}
 	return p.verdict(t, s, m, found, last)

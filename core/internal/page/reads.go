@@ -35,16 +35,22 @@ type Subject struct {
 	// attribute is the name of one, for that subject.
 	attribute string
 	// label names the subject in an expectation.
-	label string
+	label  string
+	editor EditorReader
 }
 
-// The subjects other than attributes.
+// EditorReader returns the document of the code editor whose root has this pin.
+type EditorReader func(ctx context.Context, p *Page, found Found, pin int) (string, error)
+
+// The subjects that need no more said.
 var (
 	SourceText   = Subject{fn: "text", label: "text"}
 	RenderedText = Subject{fn: "renderedText", label: "text"}
-	Value        = Subject{fn: "value", label: "value"}
 	URL          = Subject{fn: "url", label: "url"}
 )
+
+// Value is the subject of a field's value, or an editor's document.
+func Value(editor EditorReader) Subject { return Subject{fn: "value", label: "value", editor: editor} }
 
 // Attribute is the subject of an attribute's value.
 func Attribute(name string) Subject {
@@ -55,6 +61,17 @@ func Attribute(name string) Subject {
 type reading struct {
 	Text     *string `json:"text"`
 	Password bool    `json:"password"`
+	// Pin is set in place of Text for a code editor.
+	Pin int `json:"pin"`
+}
+
+// complete fetches what the script cannot read.
+func (s Subject) complete(ctx context.Context, p *Page, found Found, r reading) (reading, error) {
+	if r.Pin == 0 {
+		return r, nil
+	}
+	text, err := s.editor(ctx, p, found, r.Pin)
+	return reading{Text: &text}, err
 }
 
 func (p *Page) masked(r reading) *string {
@@ -67,6 +84,9 @@ func (p *Page) masked(r reading) *string {
 // Read returns a subject of the target, redacted if it is a password, or nil if it has none.
 func (p *Page) Read(ctx context.Context, t Target, s Subject) (*string, Matched, error) {
 	r, found, err := read[reading](ctx, p, t, s.fn, s.attribute)
+	if err == nil {
+		r, err = s.complete(ctx, p, found, r)
+	}
 	return p.masked(r), found.matched(), err
 }
 
@@ -210,7 +230,7 @@ func (p *Page) List(ctx context.Context, l Listing) ([]Element, int, error) {
 	elements := make([]Element, len(r.Items))
 	for i, item := range r.Items {
 		if item.Details != nil {
-			item.Details.Value = p.masked(reading{item.Details.Value, item.Password})
+			item.Details.Value = p.masked(reading{Text: item.Details.Value, Password: item.Password})
 		}
 		for name, value := range item.Attributes {
 			item.Attributes[name] = p.Mask(value, item.Password && strings.EqualFold(name, "value"))

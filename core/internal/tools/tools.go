@@ -47,6 +47,10 @@ func All(k *Kit) []tool.Tool {
 		screenshotTools(k),
 		logTools(k),
 		desktopTools(k),
+		snapshotTools(k),
+		readTools(k),
+		waitTools(k),
+		expectTools(k),
 		batchTools(k),
 		machineTools(k),
 	)
