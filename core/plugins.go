@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/broker"
+	"github.com/electron-stagewright/stagewright-go/core/internal/network"
 	"github.com/electron-stagewright/stagewright-go/core/internal/pluginhost"
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -39,6 +40,8 @@ func (s *Server) loadPlugins(ctx context.Context) error {
 		Specs: config.Plugins.Load, Builtin: config.Plugins.Builtin, Values: config.Plugins.Values, Configs: configs,
 		Services: broker.Services{
 			Dispatcher: s.dispatcher,
+			Sessions:   s.sessions,
+			Taps:       &network.Taps{},
 			Log:        config.Log,
 			Server: protocol.Server{
 				Version: Version, MainEval: config.AllowEval.Main, RendererEval: config.AllowEval.Renderer,

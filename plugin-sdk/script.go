@@ -57,7 +57,9 @@ func (s Session) Install(ctx context.Context, hook Hook) (*Installed, error) {
 		return nil, err
 	}
 	return s.subscribe(ctx, hook.OnEvent, func(number uint64) error {
-		install := protocol.HookInstall{Hook: number, World: hook.World, Source: string(hook.Script), Builtin: hook.Builtin, Args: args}
+		install := protocol.HookInstall{
+			Hook: number, World: hook.World, Source: string(hook.Script), Builtin: hook.Builtin, Args: args, Events: hook.OnEvent != nil,
+		}
 		return s.Request(ctx, "hook.install", install, nil)
 	})
 }

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 )
@@ -22,6 +23,7 @@ type Session struct {
 	protocol.Session
 
 	surfaceID string
+	patience  time.Duration
 }
 
 // FindSession returns the session with that id, or the only one if id is empty.
@@ -46,10 +48,23 @@ func (s Session) On(surfaceID string) Session {
 	return s
 }
 
+// Patient returns the session for scripts that may keep the app busy for this
+// long. Otherwise 5 s of silence is APP_UNRESPONSIVE.
+func (s Session) Patient(patience time.Duration) Session {
+	s.patience = patience
+	return s
+}
+
 // Request sends the broker a request about the session. The typed methods are built on it.
 func (s Session) Request(ctx context.Context, method string, params, result any) error {
-	aim := protocol.Aim{SessionID: s.ID, SurfaceID: s.surfaceID}
+	aim := protocol.Aim{SessionID: s.ID, SurfaceID: s.surfaceID, PatienceMs: s.patience.Milliseconds()}
 	return request(ctx, method, protocol.Aimed[any]{Aim: aim, Params: params}, result)
+}
+
+// AppPath is the app's folder or archive, or empty if its main process is out of reach.
+func (s Session) AppPath(ctx context.Context) (path string, err error) {
+	err = s.Request(ctx, "session.appPath", nil, &path)
+	return path, err
 }
 
 // Surfaces lists the session's windows, views, webviews and frames. It needs [Surfaces].

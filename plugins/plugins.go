@@ -6,7 +6,9 @@ import (
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugins/a11y"
 	"github.com/electron-stagewright/stagewright-go/plugins/clock"
+	"github.com/electron-stagewright/stagewright-go/plugins/network"
 	"github.com/electron-stagewright/stagewright-go/plugins/production"
+	"github.com/electron-stagewright/stagewright-go/plugins/storage"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace"
 	"github.com/electron-stagewright/stagewright-go/plugins/visual"
 )
@@ -16,7 +18,9 @@ func All() map[string]func() sdk.Plugin {
 	all := map[string]func() sdk.Plugin{}
 	all["a11y"] = a11y.New
 	all["clock"] = clock.New
+	all["network"] = network.New
 	all["production"] = production.New
+	all["storage"] = storage.New
 	all["trace"] = trace.New
 	all["visual"] = visual.New
 	return all

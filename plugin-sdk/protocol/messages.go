@@ -76,6 +76,8 @@ type SessionEnd struct {
 type Aim struct {
 	SessionID string `json:"sessionId,omitzero"`
 	SurfaceID string `json:"surfaceId,omitzero"`
+	// PatienceMs is how long the app may be silent before it counts as unresponsive. 0 is 5000.
+	PatienceMs int64 `json:"patienceMs,omitzero"`
 }
 
 // Aimed is the body of a request about a session.
@@ -90,8 +92,6 @@ type Session struct {
 	Transport    string              `json:"transport"`
 	PID          int                 `json:"pid,omitzero"`
 	Capabilities map[Capability]bool `json:"capabilities"`
-	// AppPath is the script, folder or executable that was launched, if any.
-	AppPath string `json:"appPath,omitzero"`
 	// Selected is the selected surface. Its ID is empty while there is none.
 	Selected Surface `json:"selected,omitzero"`
 }
@@ -101,6 +101,8 @@ type Surface struct {
 	ID     string `json:"id"`
 	Kind   string `json:"kind"`
 	Parent string `json:"parent,omitzero"`
+	// ContentsID is the id of its webContents, or 0 without the main process.
+	ContentsID int `json:"contentsId,omitzero"`
 }
 
 // Screenshot asks for a picture of a surface.
@@ -148,6 +150,8 @@ type HookInstall struct {
 	Source  string     `json:"source,omitzero"`
 	Builtin Capability `json:"builtin,omitzero"`
 	Args    codec.Raw  `json:"args,omitzero"`
+	// Events says that the plugin listens.
+	Events bool `json:"events,omitzero"`
 }
 
 // HookCall is a request about an installed hook.

@@ -108,7 +108,11 @@ func (p *plugin) audit(ctx context.Context, a auditArgs) (report, error) {
 	ask := request{auditArgs: a}
 	found, err := run(ctx, session, ask)
 	if err == nil && found.NeedsEngine {
-		if ask.Engine, err = engineSource(ctx, p.config.AxePath, session.AppPath); err != nil {
+		var appPath string
+		if appPath, err = session.AppPath(ctx); err != nil {
+			return report{}, err
+		}
+		if ask.Engine, err = engineSource(ctx, p.config.AxePath, appPath); err != nil {
 			return report{}, engineFailed.Errorf("axe-core is not available: %v.", err).Next(supplyEngine)
 		}
 		found, err = run(ctx, session, ask)

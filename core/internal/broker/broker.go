@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/network"
+	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -22,6 +24,8 @@ import (
 // Services are what brokers draw on.
 type Services struct {
 	Dispatcher *dispatch.Dispatcher
+	Sessions   *session.Manager
+	Taps       *network.Taps
 	Server     protocol.Server
 	Log        hclog.Logger
 }
@@ -41,11 +45,15 @@ type Plugin struct {
 type Broker struct {
 	services Services
 	plugin   Plugin
+
+	mu     sync.Mutex
+	kept   map[uint64]*kept
+	closed bool
 }
 
 // New returns a broker that has granted nothing yet.
 func New(services Services, plugin Plugin) *Broker {
-	return &Broker{services: services, plugin: plugin}
+	return &Broker{services: services, plugin: plugin, kept: map[uint64]*kept{}}
 }
 
 // handler serves one method. It checks its grant before it does anything else.
@@ -55,6 +63,11 @@ type handler func(ctx context.Context, b *Broker, body codec.Raw) (any, error)
 var handlers = sync.OnceValue(func() map[string]handler {
 	all := map[string]handler{}
 	maps.Copy(all, callRequests())
+	maps.Copy(all, surfaceRequests())
+	maps.Copy(all, scriptRequests())
+	maps.Copy(all, keptRequests())
+	maps.Copy(all, networkRequests())
+	maps.Copy(all, storageRequests())
 	return all
 })
 
@@ -80,9 +93,3 @@ func typed[P, R any](run func(context.Context, *Broker, P) (R, error)) handler {
 
 // done is the result of a request that has none.
 type done struct{}
-
-// Release takes the plugin's hooks out of one session.
-func (b *Broker) Release(context.Context, string) {}
-
-// Close takes the plugin's hooks out of every session.
-func (b *Broker) Close() {}

@@ -37,6 +37,10 @@ func (b *Broker) grantEval(target tool.EvalTarget) error {
 	if !slices.Contains(b.plugin.Manifest.Requirements.EvalTargets, target) {
 		return b.denied("eval:"+target, "did not declare %s eval", target)
 	}
+	return b.allowEval(target)
+}
+
+func (b *Broker) allowEval(target tool.EvalTarget) error {
 	if server := b.services.Server; (target == tool.Main && !server.MainEval) || (target == tool.Renderer && !server.RendererEval) {
 		return b.denied("eval:"+target, "needs %s eval, which this server does not allow", target).
 			Next(fmt.Sprintf("Restart the server with --allow-eval=%s.", target))

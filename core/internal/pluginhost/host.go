@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/broker"
+	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/manifest"
@@ -100,6 +101,7 @@ func (h *Host) start(ctx context.Context) error {
 	if err := h.options.Dispatcher.Add(h.listTool()); err != nil {
 		return err
 	}
+	h.options.Sessions.Watch(h.watcher())
 	for _, p := range h.plugins {
 		if err := p.setUp(ctx, p.life.Load()); err != nil {
 			return p.source.blame(err)
@@ -135,14 +137,31 @@ func (h *Host) OrphanedConfigs() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.options.Configs)), func(name string) bool { return slices.Contains(names, name) })
 }
 
-// SessionEnded takes the plugins' hooks out of a session's app, and tells the plugins.
-func (h *Host) SessionEnded(end protocol.SessionEnd) {
+// watcher ties what the plugins have in a session to the life of its app.
+func (h *Host) watcher() session.Watcher {
+	ended := func(s *session.Session, reason session.Reason, remaining []string) {
+		end := protocol.SessionEnd{SessionID: s.ID(), Reason: string(reason), Remaining: remaining}
+		h.everyLife(func(ctx context.Context, l *life) {
+			l.broker.Load().Release(ctx, end.SessionID)
+			_ = l.peer.Request(ctx, "sessionEnded", end, nil) // The session ends whatever the plugin makes of it.
+		})
+	}
+	return session.Watcher{
+		Releasing: func(s *session.Session) {
+			h.everyLife(func(ctx context.Context, l *life) { l.broker.Load().Release(ctx, s.ID()) })
+		},
+		Ended:     ended,
+		Restarted: func(s *session.Session) { ended(s, "restart", h.options.Sessions.LiveIDs()) },
+	}
+}
+
+func (h *Host) everyLife(do func(context.Context, *life)) {
 	ctx, cancel := context.WithTimeout(context.Background(), endLimit)
 	defer cancel()
 	var telling sync.WaitGroup
 	for _, p := range h.plugins {
-		if l := p.life.Load(); l != nil {
-			telling.Go(func() { l.sessionEnded(ctx, end) })
+		if l := p.life.Load(); l.ready.Load() && l.alive() {
+			telling.Go(func() { do(ctx, l) })
 		}
 	}
 	telling.Wait()

@@ -86,14 +86,6 @@ type deathError struct{ how string }
 
 func (e *deathError) Error() string { return "it ended: " + e.how }
 
-func (l *life) sessionEnded(ctx context.Context, end protocol.SessionEnd) {
-	if !l.ready.Load() || !l.alive() {
-		return
-	}
-	l.broker.Load().Release(ctx, end.SessionID)
-	_ = l.peer.Request(ctx, "sessionEnded", end, nil) // The session ends whatever the plugin makes of it.
-}
-
 // Request implements protocol.Handler.
 func (l *life) Request(ctx context.Context, method string, body codec.Raw) (any, error) {
 	b := l.broker.Load()

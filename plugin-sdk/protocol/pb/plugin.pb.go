@@ -27,6 +27,7 @@
 //   calls.dispatch        ToolCall         -> the reply envelope
 //   calls.validate        ToolCall         -> -
 //   session.get           Aim              -> Session
+//   session.appPath       Aim              -> a path
 //   surfaces.list         Aim              -> [Surface]
 //   surfaces.screenshot   Aim, Screenshot  -> the image, in base64
 //   script.run            Aim, ScriptCall  -> the function's result

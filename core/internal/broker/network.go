@@ -1,0 +1,54 @@
+package broker
+
+import (
+	"context"
+	"strings"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/network"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+func networkRequests() map[string]handler {
+	return map[string]handler{
+		"network.watch": using(protocol.Network, watchNetwork),
+		"network.stub":  using(protocol.Network, stubNetwork),
+	}
+}
+
+func (a app) network() network.App { return network.App{Tree: a.Tree(), Agent: a.Link().Agent} }
+
+// Exchange implements network.Listener.
+func (k *kept) Exchange(exchange protocol.Exchange) {
+	data, _ := codec.Marshal(exchange) // It is plain data.
+	k.Emit("exchange", data, "")
+}
+
+func watchNetwork(ctx context.Context, b *Broker, a app, spec protocol.NetworkWatch) (done, error) {
+	return done{}, b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, k *kept) (removable, error) {
+		return b.services.Taps.Watch(ctx, a.network(), spec, k)
+	})
+}
+
+func stubNetwork(ctx context.Context, b *Broker, a app, spec protocol.NetworkStub) (protocol.StubReach, error) {
+	refusal := b.grantStubbedCode()
+	// What the app does with an answer shows only when it asks, but this much is plain now.
+	for name, value := range spec.Headers {
+		if refusal != nil && strings.EqualFold(name, "content-type") && strings.Contains(strings.ToLower(value), "script") {
+			return protocol.StubReach{}, refusal
+		}
+	}
+	return protocol.StubReach{Code: refusal == nil}, b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, _ *kept) (removable, error) {
+		return b.services.Taps.Stub(ctx, a.network(), spec, refusal == nil)
+	})
+}
+
+// grantStubbedCode is for answering a request for a script or a document, which is eval by another road.
+// The server's own plugin passes on only the caller's code, for which the flag alone is the grant.
+func (b *Broker) grantStubbedCode() error {
+	if !b.plugin.OwnProgram {
+		return b.grantEval(tool.Renderer)
+	}
+	return b.allowEval(tool.Renderer)
+}

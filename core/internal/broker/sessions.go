@@ -1,0 +1,167 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/session"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+// probeTime is how long a renderer gets to show that it is alive.
+const probeTime = time.Second
+
+// app is the session that a request is aimed at.
+type app struct {
+	*session.Session
+	aim protocol.Aim
+}
+
+// reach finds a request's session, once its grant has been checked, and makes sure that it can serve.
+func (b *Broker) reach(ctx context.Context, aim protocol.Aim, needed ...protocol.Capability) (app, error) {
+	s, err := b.services.Sessions.Get(aim.SessionID)
+	if err != nil {
+		return app{}, err
+	}
+	dispatch.From(ctx).Use(s)
+	if err := s.Err(); err != nil {
+		return app{}, err
+	}
+	offered := capabilities(s)
+	for _, capability := range needed {
+		if !offered[capability] {
+			return app{}, protocol.Unsupported(s.Transport(), capability)
+		}
+	}
+	return app{s, aim}, nil
+}
+
+// using makes the handler of a request that needs a transport capability.
+func using[P, R any](capability protocol.Capability, run func(context.Context, *Broker, app, P) (R, error)) handler {
+	return typed(func(ctx context.Context, b *Broker, request protocol.Aimed[P]) (none R, err error) {
+		if err := b.grantCapability(capability); err != nil {
+			return none, err
+		}
+		a, err := b.reach(ctx, request.Aim, capability)
+		if err != nil {
+			return none, err
+		}
+		return run(ctx, b, a, request.Params)
+	})
+}
+
+func capabilities(s *session.Session) map[protocol.Capability]bool {
+	has := s.Capabilities()
+	return map[protocol.Capability]bool{
+		protocol.MainScripts: has.SupportsMainEval, protocol.RendererScripts: has.SupportsRendererEval,
+		protocol.Network: has.CanIntercept, protocol.Storage: has.CanAccessStorage, protocol.Clock: has.CanControlClock,
+		protocol.NativeUI: has.CanAccessNativeUI, protocol.Surfaces: has.SupportsSurfaceTargeting,
+	}
+}
+
+func (a app) patience() time.Duration { return time.Duration(a.aim.PatienceMs) * time.Millisecond }
+
+// onPage runs work on the surface aimed at, and again if its document is replaced meanwhile.
+// Like a core tool's, it ends with the true cause when the app exits, crashes or falls silent.
+func onPage[R any](ctx context.Context, a app, work func(context.Context, *page.Page) (R, error)) (result R, err error) {
+	if id := a.aim.SurfaceID; id != "" {
+		if _, err := a.ByID(id); err != nil {
+			return result, err
+		}
+	}
+	visit := session.Visit{Mode: session.Read, Window: a.aim.SurfaceID, Timeout: a.patience()}
+	err = a.Do(ctx, visit, func(ctx context.Context, p *page.Page, _ time.Duration) (err error) {
+		result, err = work(ctx, p)
+		return err
+	})
+	return result, err
+}
+
+// onApp is onPage for work that needs no particular surface. It runs once.
+func onApp[R any](ctx context.Context, a app, work func(context.Context) (R, error)) (result R, err error) {
+	err = a.Main(ctx, a.patience(), func(ctx context.Context) (err error) {
+		result, err = work(ctx)
+		return err
+	})
+	return result, err
+}
+
+// throughout is onApp for work that waits for every renderer, unless it is in the main process.
+// The session watches only the renderers of one window, so a silent one elsewhere is looked for here.
+func throughout[R any](ctx context.Context, a app, world protocol.World, work func(context.Context) (R, error)) (R, error) {
+	if world == protocol.MainProcess {
+		return onApp(ctx, a, work)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	probe := time.AfterFunc(max(a.patience(), session.DefaultTimeout)-probeTime, func() {
+		for ctx.Err() == nil {
+			if err := a.silentRenderer(ctx); err != nil {
+				cancel(err)
+			}
+		}
+	})
+	defer probe.Stop()
+	return onApp(ctx, a, work)
+}
+
+// silentRenderer takes probeTime, and names a renderer that has not answered by then.
+func (a app) silentRenderer(ctx context.Context) error {
+	tree := a.Tree()
+	main := tree.Browser().Start("Browser.getVersion", nil)
+	pings := map[*surface.Surface]*devtools.Pending{}
+	for _, s := range tree.All() {
+		if s.HasWorld() {
+			pings[s] = s.CDP().Start("Runtime.getIsolateId", nil)
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	defer cancel()
+	<-ctx.Done()
+	if main.Wait(ctx, nil) != nil {
+		return nil //nolint:nilerr // The session reports a silent main process itself.
+	}
+	for s, ping := range pings {
+		if errors.Is(ping.Wait(ctx, nil), context.DeadlineExceeded) {
+			return tool.AppUnresponsive.Errorf("The page %.200s does not answer, and this needs every page.", s.URL()).
+				With("process", "renderer").With("surface_id", s.ID())
+		}
+	}
+	return nil
+}
+
+// describeSession needs no grant: it tells which session a call means, and nothing of its content.
+func describeSession(ctx context.Context, b *Broker, aim protocol.Aim) (protocol.Session, error) {
+	a, err := b.reach(ctx, aim)
+	if err != nil {
+		return protocol.Session{}, err
+	}
+	described := protocol.Session{ID: a.ID(), Transport: a.Transport(), PID: a.Link().PID, Capabilities: capabilities(a.Session)}
+	if selected := a.Selected(); selected != nil {
+		described.Selected = describeSurface(selected)
+	}
+	return described, nil
+}
+
+func appPath(ctx context.Context, b *Broker, aim protocol.Aim) (*string, error) {
+	a, err := b.reach(ctx, aim)
+	if err != nil {
+		return nil, err
+	}
+	info, err := a.Info(ctx)
+	return info.App.Path, err
+}
+
+func describeSurface(s *surface.Surface) protocol.Surface {
+	described := protocol.Surface{ID: s.ID(), Kind: string(s.Kind()), ContentsID: s.Face().Placement().ContentsID}
+	if parent := s.Parent(); parent != nil {
+		described.Parent = parent.ID()
+	}
+	return described
+}

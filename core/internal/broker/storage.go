@@ -1,0 +1,171 @@
+package broker
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+
+	cdpnetwork "github.com/chromedp/cdproto/network"
+	cdpstorage "github.com/chromedp/cdproto/storage"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/hook"
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+var (
+	//go:embed js/origin.page.js
+	originScript string
+	//go:embed js/partition.js
+	partitionScript string
+)
+
+// Cookie commands go to a page's session, not the browser's: there they apply to that page's partition.
+func storageRequests() map[string]handler {
+	return map[string]handler{
+		"storage.cookies":      inPartition(readCookies),
+		"storage.setCookie":    inPartition(setCookie),
+		"storage.clearCookies": inPartition(clearCookies),
+		"storage.origins":      using(protocol.Storage, readOrigins),
+	}
+}
+
+func inPartition[P, R any](run func(context.Context, *devtools.Session, P) (R, error)) handler {
+	return using(protocol.Storage, func(ctx context.Context, _ *Broker, a app, params P) (R, error) {
+		return onPage(ctx, a, func(ctx context.Context, p *page.Page) (R, error) {
+			return run(ctx, p.Surface().Contents().CDP(), params)
+		})
+	})
+}
+
+// storedCookie has what it takes to delete a cookie, too.
+type storedCookie struct {
+	protocol.Cookie `json:",inline"`
+	PartitionKey    codec.Raw `json:"partitionKey,omitzero"`
+}
+
+func checkCookieURL(address string) error {
+	if parsed, err := url.Parse(address); address != "" && (err != nil || parsed.Host == "") {
+		return tool.BadArgument.Errorf("A cookie's url needs a scheme and a host, as in https://example.com/. A file: page has no cookies.")
+	}
+	return nil
+}
+
+func readCookies(ctx context.Context, cdp *devtools.Session, filter protocol.CookieFilter) ([]storedCookie, error) {
+	if err := checkCookieURL(filter.URL); err != nil {
+		return nil, err
+	}
+	var reply struct {
+		Cookies []storedCookie `json:"cookies"`
+	}
+	method, params := cdpstorage.CommandGetCookies, any(nil)
+	if filter.URL != "" {
+		method, params = cdpnetwork.CommandGetCookies, cdpnetwork.GetCookiesParams{URLs: []string{filter.URL}}
+	}
+	if err := cdp.Call(ctx, method, params, &reply); err != nil {
+		return nil, err
+	}
+	cookies := slices.DeleteFunc(reply.Cookies, func(c storedCookie) bool { return filter.Name != "" && c.Name != filter.Name })
+	slices.SortStableFunc(cookies, func(a, b storedCookie) int {
+		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path))
+	})
+	return cookies, nil
+}
+
+func setCookie(ctx context.Context, cdp *devtools.Session, cookie protocol.NewCookie) (done, error) {
+	if cookie.URL == "" && cookie.Domain == "" {
+		return done{}, tool.BadArgument.Errorf("A cookie needs a url or a domain.")
+	}
+	if err := checkCookieURL(cookie.URL); err != nil {
+		return done{}, err
+	}
+	if cookie.URL == "" {
+		cookie.Path = cmp.Or(cookie.Path, "/")
+	}
+	var reply struct {
+		Success bool `json:"success"`
+	}
+	err := surface.Explain(cdp.Call(ctx, cdpnetwork.CommandSetCookie, cookie, &reply))
+	if _, refused := errors.AsType[*devtools.Error](err); (refused && !surface.IsGone(err)) || (err == nil && !reply.Success) {
+		return done{}, tool.BadArgument.Errorf("The browser refused the cookie %.100q.", cookie.Name).Next(
+			`Check that its name and value hold no ";" or control character and fit 4096 bytes, and that its domain fits its url.`,
+			`sameSite "None" and the prefixes __Secure- and __Host- need secure:true.`)
+	}
+	return done{}, err
+}
+
+func clearCookies(ctx context.Context, cdp *devtools.Session, filter protocol.CookieFilter) (done, error) {
+	if filter == (protocol.CookieFilter{}) {
+		return done{}, cdp.Call(ctx, cdpnetwork.CommandClearBrowserCookies, nil, nil)
+	}
+	cookies, err := readCookies(ctx, cdp, filter)
+	deletions := make([]*devtools.Pending, len(cookies))
+	for i, cookie := range cookies {
+		deletions[i] = cdp.Start(cdpnetwork.CommandDeleteCookies, cookie) // It reads the name, domain, path and partition key.
+	}
+	for _, deletion := range deletions {
+		err = cmp.Or(err, deletion.Wait(ctx, nil))
+	}
+	return done{}, err
+}
+
+// readOrigins reads the open documents: Chromium gives an origin's storage only through one of them.
+func readOrigins(ctx context.Context, _ *Broker, a app, _ struct{}) ([]protocol.OriginStorage, error) {
+	documents, err := onPage(ctx, a, func(ctx context.Context, p *page.Page) ([]*surface.Surface, error) {
+		return a.sharingPartition(ctx, p.Surface())
+	})
+	if err != nil {
+		return nil, err
+	}
+	return throughout(ctx, a, protocol.IsolatedWorld, func(ctx context.Context) (origins []protocol.OriginStorage, err error) {
+		for _, s := range documents {
+			var read protocol.OriginStorage
+			result, err := hook.RunInDocument(ctx, s, protocol.IsolatedWorld, originScript, "read", nil)
+			if err == nil {
+				err = codec.Unmarshal(result, &read)
+			}
+			if err != nil && !surface.IsGone(err) {
+				return nil, err
+			}
+			known := slices.ContainsFunc(origins, func(other protocol.OriginStorage) bool { return other.Origin == read.Origin })
+			if len(read.LocalStorage) > 0 && !known {
+				origins = append(origins, read)
+			}
+		}
+		return origins, nil
+	})
+}
+
+// sharingPartition lists the documents in a surface's partition, whole pages before frames,
+// whose storage may be a separate one. Without the main process only its own page is known to be.
+func (a app) sharingPartition(ctx context.Context, on *surface.Surface) ([]*surface.Surface, error) {
+	var ids []int
+	if id := on.Placement().ContentsID; id != 0 {
+		result, err := a.runInMain(ctx, partitionScript, "sharing", codec.Raw(strconv.Itoa(id)))
+		if err != nil {
+			return nil, err
+		}
+		if err := codec.Unmarshal(result, &ids); err != nil {
+			return nil, err
+		}
+	}
+	var pages, frames []*surface.Surface
+	for _, s := range a.Tree().All() {
+		switch {
+		case !s.HasWorld() || (s.Contents() != on.Contents() && !slices.Contains(ids, s.Placement().ContentsID)):
+		case s.Kind() == surface.Frame:
+			frames = append(frames, s)
+		default:
+			pages = append(pages, s)
+		}
+	}
+	return append(pages, frames...), nil
+}

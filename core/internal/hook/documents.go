@@ -1,0 +1,260 @@
+package hook
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"sync"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+)
+
+// documentHook is a module in every document of an app.
+type documentHook struct {
+	tree  *surface.Tree
+	key   string
+	stops []func()
+
+	// mu is taken on the connection's reader, so nothing waits while holding it.
+	mu      sync.Mutex
+	spec    Spec
+	version int
+	removed bool
+	targets map[target.SessionID]*hooked
+}
+
+// hooked is a DevTools target that runs the module at the start of its documents.
+type hooked struct {
+	surface *surface.Surface
+	cdp     *devtools.Session
+	script  *devtools.Pending
+}
+
+// InstallInDocuments leaves a module in every present and future document.
+func InstallInDocuments(ctx context.Context, tree *surface.Tree, spec Spec) (Hook, error) {
+	h := &documentHook{tree: tree, key: newKey(), spec: spec, targets: map[target.SessionID]*hooked{}}
+	h.stops = append(h.stops, tree.Browser().Conn().Listen(h.hear), tree.OnTarget(h.prepare))
+	err := h.awaitScripts(ctx)
+	if err == nil {
+		_, err = h.everywhere(ctx, h.ensure(false)+".outcome")
+	}
+	if err != nil {
+		h.Remove(ctx)
+		return nil, err
+	}
+	return h, nil
+}
+
+// ensure is an expression for the document's instance of the hook, which it installs if need be.
+func (h *documentHook) ensure(atStart bool) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.ensureLocked(atStart)
+}
+
+func (h *documentHook) ensureLocked(atStart bool) string {
+	return loaderCall("ensure", h.spec.Source, quoted(h.key), strconv.Itoa(h.version), strconv.FormatBool(atStart), literal(h.spec.Args))
+}
+
+func (h *documentHook) worldName() string {
+	if h.spec.World == protocol.IsolatedWorld {
+		return surface.WorldName
+	}
+	return ""
+}
+
+func (h *documentHook) binding() string { return h.key + "_emit" }
+
+func (h *documentHook) prepare(s *surface.Surface, cdp *devtools.Session) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for id, t := range h.targets {
+		if t.surface.Closed() {
+			delete(h.targets, id)
+		}
+	}
+	if !h.removed {
+		t := &hooked{surface: s, cdp: cdp}
+		h.targets[cdp.ID()] = t
+		h.bind(t)
+		h.addScript(t)
+	}
+}
+
+func (h *documentHook) bind(t *hooked) {
+	if h.spec.Events != nil {
+		t.cdp.Send(runtime.CommandAddBinding, runtime.AddBindingParams{Name: h.binding(), ExecutionContextName: h.worldName()})
+	}
+}
+
+func (h *documentHook) addScript(t *hooked) {
+	t.script = t.cdp.Start(page.CommandAddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: h.ensureLocked(true), WorldName: h.worldName()})
+}
+
+// removeScript needs the script's id, which a window gives only once it has loaded something.
+func (t *hooked) removeScript() {
+	script := t.script
+	remove := func() {
+		var id page.RemoveScriptToEvaluateOnNewDocumentParams
+		if script.Wait(context.Background(), &id) == nil {
+			t.cdp.Send(page.CommandRemoveScriptToEvaluateOnNewDocument, id)
+		}
+	}
+	select {
+	case <-script.Done():
+		remove()
+	default:
+		go remove() // It ends with the target at the latest.
+	}
+}
+
+func (h *documentHook) awaitScripts(ctx context.Context) error {
+	var scripts []*devtools.Pending
+	h.mu.Lock()
+	for _, t := range h.targets {
+		if !t.surface.Blank() && !t.surface.Crashed() && !t.surface.Closed() {
+			scripts = append(scripts, t.script)
+		}
+	}
+	h.mu.Unlock()
+	for _, script := range scripts {
+		if err := script.Wait(ctx, nil); err != nil && !surface.IsGone(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *documentHook) hear(event devtools.Event) {
+	switch event.Method {
+	case "Runtime.executionContextCreated":
+		h.welcome(event)
+	case "Runtime.bindingCalled":
+		h.relay(event)
+	}
+}
+
+// welcome covers a new window's first document, which has no binding when it
+// starts, and a popup that never navigates, which runs no start script.
+func (h *documentHook) welcome(event devtools.Event) {
+	var created struct {
+		Context struct {
+			UniqueID string `json:"uniqueId"`
+			Name     string `json:"name"`
+			Aux      struct {
+				IsDefault bool `json:"isDefault"`
+			} `json:"auxData"`
+		} `json:"context"`
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	t := h.targets[event.SessionID]
+	if t == nil || event.Decode(&created) != nil {
+		return
+	}
+	if c, name := created.Context, h.worldName(); (name == "" && c.Aux.IsDefault) || (name != "" && c.Name == name) {
+		h.bind(t)
+		t.cdp.Send(runtime.CommandEvaluate, evaluateParams{Expression: "void " + h.ensureLocked(false), Context: c.UniqueID})
+	}
+}
+
+func (h *documentHook) relay(event devtools.Event) {
+	var called runtime.EventBindingCalled
+	var e emitted
+	if event.Decode(&called) != nil || called.Name != h.binding() || codec.Unmarshal([]byte(called.Payload), &e) != nil {
+		return
+	}
+	if e.Dropped > 0 {
+		h.spec.Events.Drop(e.Dropped)
+		return
+	}
+	from := h.tree.BySession(event.SessionID)
+	for _, s := range h.tree.All() {
+		if w, ok := presentWorld(s, h.spec.World); ok && w.ContextID == int64(called.ExecutionContextID) && s.CDP().ID() == event.SessionID {
+			from = s
+		}
+	}
+	if from != nil {
+		h.spec.Events.Emit(e.Name, e.Data, from.ID())
+	}
+}
+
+// everywhere evaluates an expression in all documents at once. One that goes meanwhile is left out.
+func (h *documentHook) everywhere(ctx context.Context, expression string) (results []codec.Raw, err error) {
+	var started []evaluation
+	for _, s := range h.tree.All() {
+		if w, ok := presentWorld(s, h.spec.World); ok {
+			started = append(started, start(s, w, expression))
+		}
+	}
+	for _, e := range started {
+		result, failure := e.result(ctx)
+		if failure == nil {
+			results = append(results, result)
+		} else if err == nil && !surface.IsGone(failure) {
+			err = failure
+		}
+	}
+	return results, err
+}
+
+// calling runs no more than the call if the document has the hook, as all but a newborn one do.
+func (h *documentHook) calling(fn string, args codec.Raw) string {
+	return fmt.Sprintf("(globalThis.%s??%s).call(%s,%s)", h.key, h.ensure(false), quoted(fn), literal(args))
+}
+
+func (h *documentHook) Call(ctx context.Context, on *surface.Surface, fn string, args codec.Raw) (codec.Raw, error) {
+	call, err := begin(ctx, on, h.spec.World, h.calling(fn, args))
+	if err != nil {
+		return nil, err
+	}
+	return call.result(ctx)
+}
+
+func (h *documentHook) Broadcast(ctx context.Context, fn string, args codec.Raw) ([]codec.Raw, error) {
+	return h.everywhere(ctx, h.calling(fn, args))
+}
+
+func (h *documentHook) Update(ctx context.Context, args codec.Raw) error {
+	h.mu.Lock()
+	h.spec.Args = args
+	h.version++
+	for _, t := range h.targets {
+		old := *t
+		h.addScript(t)
+		old.removeScript()
+	}
+	h.mu.Unlock()
+	return h.awaitScripts(ctx)
+}
+
+func (h *documentHook) Flush(ctx context.Context) error {
+	_, err := h.everywhere(ctx, "({})")
+	return err
+}
+
+func (h *documentHook) Remove(ctx context.Context) {
+	for _, stop := range h.stops {
+		stop()
+	}
+	h.mu.Lock()
+	h.removed = true
+	for _, t := range h.targets {
+		t.removeScript()
+		if h.spec.Events != nil {
+			t.cdp.Send(runtime.CommandRemoveBinding, runtime.RemoveBindingParams{Name: h.binding()})
+		}
+	}
+	clear(h.targets)
+	h.mu.Unlock()
+	// Sent even if ctx has ended. A document that does not answer will get to it.
+	_, _ = h.everywhere(ctx, fmt.Sprintf("globalThis.%s?.remove()", h.key))
+}

@@ -1,0 +1,120 @@
+package hook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+// RunInDocument evaluates a module in a surface's document and calls one of its exports.
+func RunInDocument(ctx context.Context, on *surface.Surface, world protocol.World, source, fn string, args codec.Raw) (codec.Raw, error) {
+	call, err := begin(ctx, on, world, loaderCall("run", source, quoted(fn), literal(args)))
+	if err != nil {
+		return nil, err
+	}
+	return call.result(ctx)
+}
+
+// loaderCall is an expression that calls an export of js/document.page.js with a module and JSON values.
+func loaderCall(export, source string, values ...string) string {
+	return fmt.Sprintf("(exports=>{%s%s\nreturn exports})({}).%s(function(exports,module){%s\n},%s)",
+		invokeScript, documentScript, export, source, strings.Join(values, ","))
+}
+
+func quoted(text string) string { return string(codec.AppendQuote(nil, text)) }
+
+// literal writes JSON as JavaScript, which spares it a page's own JSON.parse.
+// The two differ only over the key __proto__.
+func literal(value codec.Raw) string {
+	if bytes.Contains(value, []byte("__proto__")) {
+		return "JSON.parse(" + quoted(string(value)) + ")"
+	}
+	return string(orNull(value))
+}
+
+type evaluateParams struct {
+	Expression    string `json:"expression"`
+	Context       string `json:"uniqueContextId"`
+	AwaitPromise  bool   `json:"awaitPromise"`
+	ReturnByValue bool   `json:"returnByValue"`
+}
+
+// evaluation is an expression that has been sent to a document.
+type evaluation struct {
+	pending *devtools.Pending
+	gone    <-chan struct{}
+}
+
+func worldOf(ctx context.Context, on *surface.Surface, world protocol.World) (surface.World, error) {
+	if world == protocol.PageWorld {
+		return on.MainWorld(ctx)
+	}
+	return on.World(ctx)
+}
+
+// presentWorld is worldOf without the wait for a document to come.
+func presentWorld(on *surface.Surface, world protocol.World) (surface.World, bool) {
+	over, cancel := context.WithCancel(context.Background())
+	cancel()
+	w, err := worldOf(over, on, world)
+	return w, err == nil
+}
+
+func begin(ctx context.Context, on *surface.Surface, world protocol.World, expression string) (evaluation, error) {
+	w, err := worldOf(ctx, on, world)
+	if err != nil {
+		return evaluation{}, err
+	}
+	if ctx.Err() != nil {
+		return evaluation{}, context.Cause(ctx)
+	}
+	return start(on, w, expression), nil
+}
+
+func start(on *surface.Surface, w surface.World, expression string) evaluation {
+	return evaluation{on.CDP().Start(runtime.CommandEvaluate, evaluateParams{expression, w.UniqueID, true, true}), w.Gone}
+}
+
+func (e evaluation) result(ctx context.Context) (codec.Raw, error) {
+	// A promise that is pending when its document goes is never answered.
+	waiting, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-e.gone:
+			cancel(surface.ErrDocumentGone)
+		case <-waiting.Done():
+		}
+	}()
+	var reply struct {
+		Result struct {
+			Value outcome `json:"value"`
+		} `json:"result"`
+		Exception *struct {
+			Exception struct {
+				Description string `json:"description"`
+			} `json:"exception"`
+		} `json:"exceptionDetails"`
+	}
+	err := surface.Explain(e.pending.Wait(waiting, &reply))
+	if refusal, ok := errors.AsType[*devtools.Error](err); ok && !surface.IsGone(err) {
+		return nil, tool.EvalRuntimeError.Errorf("The script's result is not JSON: %s", refusal.Message)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if reply.Exception != nil {
+		return nil, tool.EvalSyntaxError.Errorf("The script cannot be evaluated: %.500s", reply.Exception.Exception.Description)
+	}
+	return reply.Result.Value.result()
+}

@@ -1,0 +1,22 @@
+// Calls one export of a plugin's module. Go puts this before main.js and document.page.js.
+
+/** @typedef {{value?: unknown, thrown?: {name: string, message: string, code?: unknown}}} Outcome */
+
+/**
+ * Nothing is awaited before the call: a page's CSP is lifted only until the first await.
+ * @param {() => any} load Gives the module's exports, or throws.
+ * @param {string} name
+ * @param {unknown[]} args
+ * @returns {Promise<Outcome>}
+ */
+exports.invoke = async (load, name, ...args) => {
+  try {
+    const loaded = load();
+    if (typeof loaded[name] !== 'function') throw new TypeError(`the script exports no function ${name}`);
+    return { value: await loaded[name](...args) };
+  } catch (thrown) {
+    const error = /** @type {any} */ (thrown);
+    const code = typeof error?.code === 'object' ? undefined : error?.code;
+    return { thrown: { name: `${error?.name ?? 'Error'}`, message: `${error?.message ?? error}`, code } };
+  }
+};

@@ -1,0 +1,248 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"maps"
+	"math"
+	"net/http"
+	"strings"
+
+	cdpnetwork "github.com/chromedp/cdproto/network"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+)
+
+// generation is how many renderer requests may be under way before the oldest are forgotten.
+const generation = 8192
+
+// flight is a renderer's request that has not ended. A redirect starts its next hop.
+type flight struct {
+	watches  []*Watch
+	exchange protocol.Exchange
+	started  float64
+	request  request
+	response *response
+	received int
+	// The browser reports the headers that were on the wire, with their cookies, on
+	// a path of its own: before or after the renderer's event, one for each hop that has them.
+	wireRequests, wireResponses []map[string]string
+	onWire                      bool
+	// blocked says why a stub that matched could not answer.
+	blocked string
+}
+
+// flights keeps two generations, so that requests which never end cannot pile up.
+type flights struct{ young, old map[string]*flight }
+
+func (f *flights) find(id string) *flight { return cmp.Or(f.young[id], f.old[id]) }
+
+func (f *flights) ensure(id string) *flight {
+	if found := f.find(id); found != nil {
+		return found
+	}
+	if f.young == nil || len(f.young) >= generation {
+		for _, lost := range f.old {
+			for _, w := range lost.watches {
+				w.listener.Drop(1)
+			}
+		}
+		f.old, f.young = f.young, map[string]*flight{}
+	}
+	f.young[id] = &flight{}
+	return f.young[id]
+}
+
+func (f *flights) forget(id string) {
+	delete(f.young, id)
+	delete(f.old, id)
+}
+
+type request struct {
+	URL         string            `json:"url"`
+	Method      string            `json:"method"`
+	Headers     map[string]string `json:"headers"`
+	HasPostData bool              `json:"hasPostData"`
+	Entries     []struct {
+		Bytes []byte `json:"bytes"`
+	} `json:"postDataEntries"`
+}
+
+type response struct {
+	Status  int               `json:"status"`
+	Headers map[string]string `json:"headers"`
+}
+
+// networkEvent has what is read of any Network event.
+type networkEvent struct {
+	RequestID         string            `json:"requestId"`
+	Timestamp         float64           `json:"timestamp"`
+	Type              string            `json:"type"`
+	Request           request           `json:"request"`
+	Response          *response         `json:"response"`
+	HasExtraInfo      bool              `json:"hasExtraInfo"`
+	Redirect          *response         `json:"redirectResponse"`
+	RedirectExtraInfo bool              `json:"redirectHasExtraInfo"`
+	Headers           map[string]string `json:"headers"`
+	DataLength        int               `json:"dataLength"`
+	ErrorText         *string           `json:"errorText"`
+}
+
+func (t *tap) sent(from *tapped, e networkEvent) {
+	f := t.flights.ensure(e.RequestID)
+	if e.Redirect != nil {
+		f.response, f.onWire = e.Redirect, e.RedirectExtraInfo
+		t.endHop(from, e, f, nil)
+	}
+	f.watches, f.response, f.onWire, f.received = nil, nil, true, 0
+	// The address of such a request is its whole content, and nothing is sent.
+	if !strings.HasPrefix(e.Request.URL, "data:") {
+		f.watches = t.watching(e.Request.Method, e.Request.URL)
+	}
+	if len(f.watches) > 0 {
+		f.started, f.request = e.Timestamp, e.Request
+		f.exchange = protocol.Exchange{
+			Source: "renderer", WindowID: from.surface.WindowID(),
+			Method: e.Request.Method, URL: e.Request.URL, ResourceType: strings.ToLower(e.Type),
+		}
+	}
+}
+
+func (t *tap) sentOnWire(_ *tapped, e networkEvent) {
+	f := t.flights.ensure(e.RequestID)
+	f.wireRequests = append(f.wireRequests, e.Headers)
+}
+
+func (t *tap) receivedOnWire(_ *tapped, e networkEvent) {
+	if f := t.flights.find(e.RequestID); f != nil {
+		f.wireResponses = append(f.wireResponses, e.Headers)
+	}
+}
+
+func (t *tap) received(_ *tapped, e networkEvent) {
+	if f := t.flights.find(e.RequestID); f != nil {
+		f.response, f.onWire = e.Response, e.HasExtraInfo
+	}
+}
+
+func (t *tap) progressed(_ *tapped, e networkEvent) {
+	if f := t.flights.find(e.RequestID); f != nil {
+		f.received += e.DataLength
+	}
+}
+
+func (t *tap) ended(from *tapped, e networkEvent) {
+	f := t.flights.find(e.RequestID)
+	if f == nil {
+		return
+	}
+	t.flights.forget(e.RequestID)
+	if e.ErrorText == nil {
+		t.endHop(from, e, f, responseBody(from.cdp, e.RequestID, f.received))
+		return
+	}
+	// Chromium cancels a fetch whose response can have no body, although it succeeded.
+	if f.response == nil || *e.ErrorText != "net::ERR_ABORTED" || !bodiless(f.request.Method, f.response.Status) {
+		f.response, f.exchange.Failure = nil, cmp.Or(f.blocked, *e.ErrorText, "request failed")
+	}
+	t.endHop(from, e, f, nil)
+}
+
+func bodiless(method string, status int) bool {
+	return method == http.MethodHead || status == http.StatusNoContent || status == http.StatusResetContent || status == http.StatusNotModified
+}
+
+func (t *tap) endHop(from *tapped, e networkEvent, f *flight, body bodyOf) {
+	var wireRequest, wireResponse map[string]string
+	if f.onWire {
+		wireRequest, wireResponse = shift(&f.wireRequests), shift(&f.wireResponses)
+	}
+	if len(f.watches) == 0 {
+		return
+	}
+	exchange := f.exchange
+	exchange.DurationMs = max(0, math.Round((e.Timestamp-f.started)*1e4)/10)
+	exchange.RequestHeaders = lowered(f.request.Headers, wireRequest)
+	if f.response != nil {
+		exchange.Status, exchange.ResponseHeaders = f.response.Status, lowered(f.response.Headers, wireResponse)
+	}
+	t.finish(f.watches, exchange, requestBody(from.cdp, e.RequestID, f.request), body)
+}
+
+func shift[T any](list *[]T) (first T) {
+	if len(*list) > 0 {
+		first, *list = (*list)[0], (*list)[1:]
+	}
+	return first
+}
+
+// lowered joins sets of headers under lower-case names, without HTTP/2's pseudo-headers.
+func lowered(sets ...map[string]string) map[string]string {
+	all := map[string]string{}
+	for _, set := range sets {
+		for name, value := range set {
+			all[strings.ToLower(name)] = value
+		}
+	}
+	maps.DeleteFunc(all, func(name, _ string) bool { return strings.HasPrefix(name, ":") })
+	return all
+}
+
+func requestBody(cdp *devtools.Session, id string, r request) bodyOf {
+	if !r.HasPostData {
+		return nil
+	}
+	return func(ctx context.Context, _ bool) *protocol.Body {
+		var data []byte
+		whole := len(r.Entries) > 0
+		for _, entry := range r.Entries {
+			data, whole = append(data, entry.Bytes...), whole && entry.Bytes != nil
+		}
+		if !whole { // It is large, or a Blob.
+			data = ask(ctx, cdp, cdpnetwork.CommandGetRequestPostData, id)
+		}
+		if len(data) == 0 {
+			return nil
+		}
+		return &protocol.Body{Head: data, Size: len(data)}
+	}
+}
+
+func responseBody(cdp *devtools.Session, id string, received int) bodyOf {
+	return func(ctx context.Context, wantsText bool) *protocol.Body {
+		if received > bufferPerBody || (received > 0 && !wantsText) {
+			return &protocol.Body{Size: received}
+		}
+		data := ask(ctx, cdp, cdpnetwork.CommandGetResponseBody, id)
+		switch {
+		case data != nil:
+			return &protocol.Body{Head: data, Size: len(data)}
+		case received > 0: // The renderer has let go of it.
+			return &protocol.Body{Size: received}
+		}
+		return nil
+	}
+}
+
+// ask returns a body that the renderer holds, or nil.
+func ask(ctx context.Context, cdp *devtools.Session, method, id string) []byte {
+	var reply struct {
+		Body     string `json:"body"`
+		PostData string `json:"postData"`
+		Base64   bool   `json:"base64Encoded"`
+	}
+	if cdp.Call(ctx, method, map[string]string{"requestId": id}, &reply) != nil {
+		return nil
+	}
+	text := reply.Body + reply.PostData
+	if !reply.Base64 {
+		return append([]byte{}, text...)
+	}
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return nil
+	}
+	return data
+}

@@ -1,0 +1,101 @@
+package network
+
+import (
+	"context"
+	_ "embed"
+	"net/http"
+	"strings"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+)
+
+const mainModule = "network"
+
+//go:embed js/requests.js
+var mainScript string
+
+// interest spares the main process work on requests that nobody cares about. The host does the exact matching.
+type interest struct {
+	Watched      []string `json:"watched"`
+	Stubbed      []string `json:"stubbed"`
+	BodyTypes    []string `json:"bodyTypes"`
+	MaxBodyBytes int      `json:"maxBodyBytes"`
+}
+
+// mainAnswer is the Answer of js/requests.js.
+type mainAnswer struct {
+	Failure    string            `json:"failure,omitzero"`
+	Status     int               `json:"status,omitzero"`
+	StatusText string            `json:"statusText"`
+	Headers    map[string]string `json:"headers"`
+	Body       []byte            `json:"body"`
+}
+
+func (t *tap) loadMain() (unload func()) {
+	agent := t.Agent.Session()
+	stop := t.Agent.Listen(t.hearMain)
+	agent.Send("agent.load", mainagent.Module{Name: mainModule, Source: mainScript})
+	return func() {
+		stop()
+		agent.Send("agent.unload", map[string]string{"name": mainModule})
+	}
+}
+
+func (t *tap) tellMain() *devtools.Pending {
+	var wanted interest
+	for _, w := range t.watches {
+		wanted.Watched = append(wanted.Watched, w.spec.URLs...)
+		wanted.BodyTypes = append(wanted.BodyTypes, w.spec.BodyTypes...)
+		wanted.MaxBodyBytes = max(wanted.MaxBodyBytes, w.spec.MaxBodyBytes)
+	}
+	for _, s := range t.stubs {
+		wanted.Stubbed = append(wanted.Stubbed, s.spec.URLs...)
+	}
+	return t.Agent.Session().Start("network.interest", wanted)
+}
+
+func (t *tap) hearMain(event devtools.Event) {
+	if event.Method != "network.asked" && event.Method != "network.ended" {
+		return
+	}
+	var e struct {
+		protocol.Exchange `json:",inline"`
+		ID                int `json:"id"`
+	}
+	if event.Decode(&e) != nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if event.Method == "network.asked" {
+		t.answerMain(e.ID, e.Method, e.URL)
+	} else if watches := t.watching(e.Method, e.URL); len(watches) > 0 {
+		e.Source = "main"
+		t.finish(watches, e.Exchange, given(e.RequestBody), given(e.ResponseBody))
+	}
+}
+
+func given(body *protocol.Body) bodyOf {
+	return func(context.Context, bool) *protocol.Body { return body }
+}
+
+func (t *tap) answerMain(id int, method, url string) {
+	send := func(answer *mainAnswer) {
+		t.Agent.Session().Send("network.answer", map[string]any{"id": id, "answer": answer})
+	}
+	switch s := t.stubFor(method, url); {
+	case s == nil:
+		send(nil)
+	case s.abort.reason != "":
+		s.use(func() { send(&mainAnswer{Failure: "net::ERR_" + s.abort.netError}) })
+	case !strings.HasPrefix(url, "http") && !s.mayAnswerCode():
+		// Fetching file: URLs is how a protocol handler serves the app's own scripts.
+		send(&mainAnswer{Failure: codeBlocked})
+	default:
+		s.use(func() {
+			send(&mainAnswer{Status: s.spec.Status, StatusText: http.StatusText(s.spec.Status), Headers: s.spec.Headers, Body: s.spec.Body})
+		})
+	}
+}

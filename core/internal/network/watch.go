@@ -1,0 +1,142 @@
+package network
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+const (
+	maxBodyBytes = 1 << 20
+	// maxFinished is how many ended requests may wait for their bodies before the next is dropped.
+	maxFinished = 4096
+	// patience is how long a busy process may hold up a flush, or the body of one request.
+	patience = 2 * time.Second
+)
+
+// Listener hears a watch. Its methods must not block.
+type Listener interface {
+	Exchange(protocol.Exchange)
+	Drop(count int)
+}
+
+// Watch is a subscription to an app's finished requests.
+type Watch struct {
+	spec     protocol.NetworkWatch
+	listener Listener
+	taps     *Taps
+	tap      *tap
+}
+
+// Watch tells listener of each request that starts from now on and matches, when it ends.
+func (all *Taps) Watch(ctx context.Context, app App, spec protocol.NetworkWatch, listener Listener) (*Watch, error) {
+	if spec.MaxBodyBytes < 0 || spec.MaxBodyBytes > maxBodyBytes {
+		return nil, tool.BadArgument.Errorf("maxBodyBytes may be at most %d.", maxBodyBytes)
+	}
+	w := &Watch{spec: spec, listener: listener, taps: all}
+	if err := all.change(ctx, app, func(t *tap) { w.tap, t.watches = t, append(slices.Clip(t.watches), w) }); err != nil {
+		w.Remove(ctx)
+		return nil, err
+	}
+	return w, nil
+}
+
+// Remove ends the watch.
+func (w *Watch) Remove(ctx context.Context) {
+	_ = w.taps.change(ctx, w.tap.App, func(t *tap) { t.watches = without(t.watches, w) }) // The app was told; it need not answer.
+}
+
+// Flush returns once the listener has heard of every request that the app has
+// seen end. What was captured stays readable when a process has stopped answering.
+func (w *Watch) Flush(ctx context.Context) error {
+	t := w.tap
+	var echoes []*devtools.Pending
+	t.mu.Lock()
+	for _, target := range t.targets {
+		if target.answers() {
+			echoes = append(echoes, target.cdp.Start(runtime.CommandEvaluate, map[string]string{"expression": "0"}))
+		}
+	}
+	if t.Agent != nil {
+		echoes = append(echoes, t.Agent.Session().Start("network.flush", nil))
+	}
+	t.mu.Unlock()
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, echo := range echoes {
+		_ = echo.Wait(waiting, nil) // Any answer means that the events before it have come.
+	}
+	delivered := make(chan struct{})
+	select {
+	case t.finished <- func() { close(delivered) }:
+	case <-waiting.Done():
+	}
+	select {
+	case <-delivered:
+	case <-waiting.Done():
+	}
+	return context.Cause(ctx)
+}
+
+func (t *tap) watching(method, url string) (watches []*Watch) {
+	for _, w := range t.watches {
+		if w.spec.Matches(method, url) {
+			watches = append(watches, w)
+		}
+	}
+	return watches
+}
+
+// bodyOf reads a body, or returns nil if it cannot. It reads no bytes unless wantsText.
+type bodyOf func(ctx context.Context, wantsText bool) *protocol.Body
+
+// finish queues an ended request for its watches. It is called under the lock.
+func (t *tap) finish(watches []*Watch, exchange protocol.Exchange, request, response bodyOf) {
+	exchange.Timestamp = time.Now().UnixMilli()
+	report := func() {
+		ctx, cancel := context.WithTimeout(t.life, patience)
+		defer cancel()
+		for _, w := range watches {
+			seen := exchange
+			seen.RequestBody = w.body(ctx, exchange.RequestHeaders, request)
+			seen.ResponseBody = w.body(ctx, exchange.ResponseHeaders, response)
+			w.listener.Exchange(seen)
+		}
+	}
+	select {
+	case t.finished <- report:
+	default:
+		for _, w := range watches {
+			w.listener.Drop(1)
+		}
+	}
+}
+
+func (w *Watch) body(ctx context.Context, headers map[string]string, read bodyOf) *protocol.Body {
+	if read == nil || !w.spec.WantsBody(headers["content-type"]) {
+		return nil
+	}
+	body := read(ctx, w.spec.MaxBodyBytes > 0)
+	if body == nil {
+		return nil
+	}
+	return &protocol.Body{Head: body.Head[:min(len(body.Head), w.spec.MaxBodyBytes)], Size: body.Size}
+}
+
+// deliver keeps requests in the order in which they ended, though reading a body takes a round trip.
+func (t *tap) deliver() {
+	for {
+		select {
+		case report := <-t.finished:
+			report()
+		case <-t.life.Done():
+			return
+		}
+	}
+}
