@@ -101,7 +101,7 @@ func (t *Tree) discovered(e targetEvent) {
 func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 	cdp := t.config.Conn.Session(e.SessionID)
 	var added *target
-	var hooks []*Hook
+	var hooks []*subscriber
 	t.update(func() *Surface {
 		added, hooks = t.adopt(t.targets[via], cdp, e.Info), t.hooks
 		return nil
@@ -122,8 +122,10 @@ func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 			cdp.Send("Emulation.setFocusEmulationEnabled", map[string]bool{"enabled": true})
 			go t.identify(e.Info.TargetID)
 		}
-		for _, hook := range hooks {
-			(*hook)(added.surface, cdp)
+	}
+	for _, sub := range hooks {
+		if sub.workers == added.worker {
+			sub.hook(added.surface, cdp)
 		}
 	}
 	cdp.Send("Runtime.runIfWaitingForDebugger", nil)

@@ -71,7 +71,7 @@ type Tree struct {
 	changed  chan struct{}
 	surfaces []*Surface // The open ones, oldest first.
 	targets  map[cdptarget.SessionID]*target
-	hooks    []*Hook
+	hooks    []*subscriber
 	layout   layout
 }
 
@@ -184,23 +184,35 @@ func (t *Tree) find(match func(*Surface) bool) *Surface {
 
 // OnTarget runs hook for every page and out-of-process frame: at once for those
 // that exist, and for each new one before it is resumed.
-func (t *Tree) OnTarget(hook Hook) (stop func()) {
+func (t *Tree) OnTarget(hook Hook) (stop func()) { return t.subscribe(&subscriber{hook: hook}) }
+
+// OnWorker is OnTarget for dedicated workers. The surface is the one that started the worker.
+func (t *Tree) OnWorker(hook Hook) (stop func()) {
+	return t.subscribe(&subscriber{hook: hook, workers: true})
+}
+
+type subscriber struct {
+	hook    Hook
+	workers bool
+}
+
+func (t *Tree) subscribe(sub *subscriber) (stop func()) {
 	t.mu.Lock()
-	t.hooks = append(slices.Clip(t.hooks), &hook)
+	t.hooks = append(slices.Clip(t.hooks), sub)
 	var present []*target
 	for _, target := range t.targets {
-		if !target.worker {
+		if target.worker == sub.workers {
 			present = append(present, target)
 		}
 	}
 	t.mu.Unlock()
 	for _, target := range present {
-		hook(target.surface, target.cdp)
+		sub.hook(target.surface, target.cdp)
 	}
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.hooks = slices.DeleteFunc(slices.Clone(t.hooks), func(h *Hook) bool { return h == &hook })
+		t.hooks = slices.DeleteFunc(slices.Clone(t.hooks), func(other *subscriber) bool { return other == sub })
 	}
 }
 

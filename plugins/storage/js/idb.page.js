@@ -17,9 +17,12 @@ const MAX_DEPTH = 100;
 
 /** @type {(what: string, known: Iterable<string | undefined>) => Error} */
 const missing = (what, known) =>
-  Object.assign(new Error(`${location.origin} has no ${what}. There are: ${[...known].join(', ') || 'none'}.`), {
-    code: 'NOT_FOUND',
-  });
+  Object.assign(
+    new Error(`${location.origin} has no ${what}. There are: ${[...known].join(', ') || 'none'}.`),
+    {
+      code: 'NOT_FOUND',
+    },
+  );
 
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
 const settled = (request) =>
@@ -46,9 +49,15 @@ async function inDatabase(name, work) {
     return { origin: location.origin, ...(await work(opening.result)) };
   } catch (error) {
     if (!absent) throw error;
-    throw missing(`database ${name}`, (await indexedDB.databases()).map((database) => database.name));
+    throw missing(
+      `database ${name}`,
+      (await indexedDB.databases()).map((database) => database.name),
+    );
   } finally {
-    opened.then((database) => database.close(), () => {});
+    opened.then(
+      (database) => database.close(),
+      () => {},
+    );
   }
 }
 
@@ -63,7 +72,9 @@ const inStore = (mode, work) => (request) =>
     const transaction = database.transaction(request.store, mode);
     const committed = new Promise((resolve, reject) => {
       transaction.addEventListener('complete', resolve);
-      transaction.addEventListener('abort', () => reject(transaction.error ?? new Error('the transaction was aborted')));
+      transaction.addEventListener('abort', () =>
+        reject(transaction.error ?? new Error('the transaction was aborted')),
+      );
     });
     const [result] = await Promise.all([work(transaction.objectStore(request.store), request), committed]);
     return result;
@@ -96,7 +107,8 @@ function plain(stored) {
   function convert(value) {
     if (value === undefined || value === null) return null;
     if (typeof value === 'bigint') return { __type: 'BigInt', value: String(value) };
-    if (typeof value === 'number' && !Number.isFinite(value)) return { __type: 'Number', value: String(value) };
+    if (typeof value === 'number' && !Number.isFinite(value))
+      return { __type: 'Number', value: String(value) };
     if (typeof value !== 'object') return value;
     if (ancestors.has(value)) return { __type: 'Circular' };
     if (++nodes > MAX_NODES || ancestors.size >= MAX_DEPTH) return { __type: 'Truncated' };
@@ -108,13 +120,15 @@ function plain(stored) {
 
   /** @type {(value: any, type: string) => unknown} */
   function convertObject(value, type) {
-    if (type === 'Object') return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, convert(member)]));
+    if (type === 'Object')
+      return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, convert(member)]));
     if (type === 'Array') return Array.from(value, convert);
     if (type === 'Date') return value.toJSON();
     if (type === 'Map') return { __type: type, entries: Array.from(value, convert) };
     if (type === 'Set') return { __type: type, values: Array.from(value, convert) };
     if (value instanceof Blob) return { __type: type, byteLength: value.size };
-    if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) return { __type: type, byteLength: value.byteLength };
+    if (value instanceof ArrayBuffer || ArrayBuffer.isView(value))
+      return { __type: type, byteLength: value.byteLength };
     if (value instanceof RegExp || value instanceof Error) return { __type: type, value: String(value) };
     return value.valueOf() === value ? { __type: type } : convert(value.valueOf());
   }
@@ -125,7 +139,9 @@ function plain(stored) {
 /** @param {{database?: string}} request */
 exports.schema = async ({ database }) => {
   if (database === undefined) {
-    const databases = (await indexedDB.databases()).sort((a, b) => (String(a.name) < String(b.name) ? -1 : 1));
+    const databases = (await indexedDB.databases()).sort((a, b) =>
+      String(a.name) < String(b.name) ? -1 : 1,
+    );
     return { origin: location.origin, databases };
   }
   return inDatabase(database, (opened) => {
@@ -151,7 +167,9 @@ exports.get = inStore('readonly', async (store, request) => {
     if ((room -= JSON.stringify(record).length + 1) < 0 && records.length > 0) break;
     records.push(record);
     cursor.continue();
-    cursor = await new Promise((resolve) => opening.addEventListener('success', () => resolve(opening.result), { once: true }));
+    cursor = await new Promise((resolve) =>
+      opening.addEventListener('success', () => resolve(opening.result), { once: true }),
+    );
   }
   return single ? { record: null } : { records, truncated: cursor !== null };
 });

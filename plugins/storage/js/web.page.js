@@ -9,8 +9,12 @@ const inArea = (work) => (request) => ({
   ...work(request.scope === 'local' ? localStorage : sessionStorage, request),
 });
 
-exports.get = inArea((storage, { keys }) => ({ items: keys.map((key) => ({ key, value: storage.getItem(key) })) }));
+exports.get = inArea((storage, { keys }) => ({
+  items: keys.map((key) => ({ key, value: storage.getItem(key) })),
+}));
 exports.set = inArea((storage, { keys, value }) => storage.setItem(keys[0], value));
 exports.remove = inArea((storage, { keys }) => storage.removeItem(keys[0]));
-exports.keys = inArea((storage) => ({ keys: Array.from({ length: storage.length }, (_, i) => storage.key(i)).sort() }));
+exports.keys = inArea((storage) => ({
+  keys: Array.from({ length: storage.length }, (_, i) => storage.key(i)).sort(),
+}));
 exports.clear = inArea((storage) => storage.clear());

@@ -3,7 +3,10 @@ exports.read = () => {
   try {
     const storage = localStorage;
     const names = Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? '').sort();
-    return { origin: location.origin, localStorage: names.map((name) => ({ name, value: storage.getItem(name) })) };
+    return {
+      origin: location.origin,
+      localStorage: names.map((name) => ({ name, value: storage.getItem(name) })),
+    };
   } catch {
     return null;
   }

@@ -34,7 +34,8 @@ exports.run = (factory, name, args) => invoke(() => evaluate(factory), name, arg
  */
 exports.ensure = (factory, key, version, atStart, args) => {
   if (atStart && scope[key]?.version < version) scope[key].remove();
-  if (!scope[key]) Object.defineProperty(scope, key, { value: install(factory, key, version, args), configurable: true });
+  if (!scope[key])
+    Object.defineProperty(scope, key, { value: install(factory, key, version, args), configurable: true });
   scope[key].connect();
   return scope[key];
 };
@@ -110,7 +111,12 @@ function channel(binding) {
 function patch(target, name, wrap) {
   const own = Object.getOwnPropertyDescriptor(target, name);
   const value = wrap(target[name]);
-  Object.defineProperty(target, name, { value, enumerable: own?.enumerable, configurable: true, writable: true });
+  Object.defineProperty(target, name, {
+    value,
+    enumerable: own?.enumerable,
+    configurable: true,
+    writable: true,
+  });
   return () => {
     if (target[name] !== value) return;
     if (own) Object.defineProperty(target, name, own);

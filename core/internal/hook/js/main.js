@@ -7,7 +7,9 @@ const invoke = /** @type {any} */ (exports).invoke;
 /** @param {string} source */
 function evaluate(source) {
   const loaded = { exports: /** @type {any} */ ({}) };
-  const run = vm.compileFunction(source, ['exports', 'module', 'require'], { filename: 'stagewright:plugin' });
+  const run = vm.compileFunction(source, ['exports', 'module', 'require'], {
+    filename: 'stagewright:plugin',
+  });
   run(loaded.exports, loaded, require);
   return loaded.exports;
 }
@@ -31,7 +33,9 @@ module.exports = (agent, { key, source }) => {
     onRemove: agent.onUnload,
   };
   agent.onUnload(() => (removed = true));
-  agent.handle(`${key}.install`, ({ args }) => invoke(() => (loaded = evaluate(source)), 'install', hook, args));
+  agent.handle(`${key}.install`, ({ args }) =>
+    invoke(() => (loaded = evaluate(source)), 'install', hook, args),
+  );
   agent.handle(`${key}.call`, ({ fn, args }) => invoke(() => loaded, fn, args));
   agent.handle(`${key}.flush`, () => {});
 };

@@ -31,7 +31,8 @@ class Body {
 
   /** @param {Uint8Array} chunk */
   add(chunk) {
-    if (this.size < interest.maxBodyBytes) this.head.push(Buffer.from(chunk.subarray(0, interest.maxBodyBytes - this.size)));
+    if (this.size < interest.maxBodyBytes)
+      this.head.push(Buffer.from(chunk.subarray(0, interest.maxBodyBytes - this.size)));
     this.size += chunk.length;
   }
 
@@ -50,7 +51,9 @@ class Body {
 function wantsBody(type) {
   const lower = (type ?? '').toLowerCase();
   // A copy of an endless stream would keep its connection open after the app has left it.
-  return lower.includes('text/event-stream') ? false : interest.bodyTypes.some((part) => lower.includes(part.toLowerCase()));
+  return lower.includes('text/event-stream')
+    ? false
+    : interest.bodyTypes.some((part) => lower.includes(part.toLowerCase()));
 }
 
 /** @param {Iterable<[string, string | string[]]>} entries */
@@ -89,12 +92,18 @@ class Exchange {
     if (this.ended || !holds(this.request.url, interest.watched)) return;
     this.ended = true;
     const durationMs = Math.round((performance.now() - this.started) * 10) / 10;
-    emit('network.ended', { ...this.request, ...outcome, requestBody: outcome.requestBody?.size ? outcome.requestBody : undefined, durationMs });
+    emit('network.ended', {
+      ...this.request,
+      ...outcome,
+      requestBody: outcome.requestBody?.size ? outcome.requestBody : undefined,
+      durationMs,
+    });
   }
 }
 
 /** @param {any} error */
-const reason = (error) => String(error?.cause?.message || error?.cause?.code || error?.message || 'request failed');
+const reason = (error) =>
+  String(error?.cause?.message || error?.cause?.code || error?.message || 'request failed');
 
 /** @type {(original: typeof fetch) => typeof fetch} */
 const tapFetch = (original) =>
@@ -108,7 +117,8 @@ async function fetchTapped(original, url, input, init) {
   const given = input instanceof Request ? input : undefined;
   const headers = new Headers(init?.headers ?? given?.headers);
   // A stream can be read only once, and that is for the app's request to do.
-  const copy = init?.body && !(Symbol.asyncIterator in Object(init.body)) ? new Response(init.body) : undefined;
+  const copy =
+    init?.body && !(Symbol.asyncIterator in Object(init.body)) ? new Response(init.body) : undefined;
   const type = headers.get('content-type') ?? copy?.headers.get('content-type');
   if (type) headers.set('content-type', type);
   const sent = wantsBody(type) ? (init?.body ? copy : given?.clone()) : undefined;
@@ -194,7 +204,11 @@ function follow(request, options) {
     else step(null);
   }
 
-  request._write = (/** @type {Buffer} */ chunk, /** @type {string} */ encoding, /** @type {() => void} */ done) => {
+  request._write = (
+    /** @type {Buffer} */ chunk,
+    /** @type {string} */ encoding,
+    /** @type {() => void} */ done,
+  ) => {
     requestBody.add(chunk);
     whenDecided((answer) => (answer || aborted ? done() : write.call(request, chunk, encoding, done)));
   };
@@ -246,7 +260,13 @@ function stubbedMessage(answer, method) {
   });
   const { status: statusCode, statusText: statusMessage, headers } = answer;
   const version = { httpVersion: '1.1', httpVersionMajor: 1, httpVersionMinor: 1 };
-  return Object.assign(message, { statusCode, statusMessage, headers, rawHeaders: Object.entries(headers).flat(), ...version });
+  return Object.assign(message, {
+    statusCode,
+    statusMessage,
+    headers,
+    rawHeaders: Object.entries(headers).flat(),
+    ...version,
+  });
 }
 
 /** @type {import('../../mainagent/js/types').Install} */
