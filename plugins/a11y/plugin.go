@@ -8,6 +8,7 @@ import (
 	"context"
 	_ "embed"
 	"slices"
+	"time"
 
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -21,6 +22,9 @@ var (
 )
 
 const supplyEngine = `Run "npm install --save-dev axe-core" in the app's project, or start the server with --plugin-config 'a11y={"axePath":"/path/to/axe.min.js"}'.`
+
+// patience is how long axe-core may keep a large page busy.
+const patience = time.Minute
 
 //go:embed js/audit.page.js
 var auditScript sdk.Script
@@ -104,7 +108,7 @@ func (p *plugin) audit(ctx context.Context, a auditArgs) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	session = session.On(session.Selected.ID)
+	session = session.On(session.Selected.ID).Patient(patience)
 	ask := request{auditArgs: a}
 	found, err := run(ctx, session, ask)
 	if err == nil && found.NeedsEngine {

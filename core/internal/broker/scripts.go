@@ -48,6 +48,12 @@ func runScript(ctx context.Context, b *Broker, request protocol.Aimed[protocol.S
 		})
 	}
 	return onceOnPage(ctx, a, func(ctx context.Context, on *surface.Surface) (codec.Raw, error) {
+		if call.World == protocol.IsolatedWorld {
+			// The page script goes ahead, in the same round trip: it lends its selectors to plugins.
+			if _, err := a.Memory().On(on).Document(ctx, on); err != nil {
+				return nil, err
+			}
+		}
 		return hook.RunInDocument(ctx, on, call.World, call.Source, call.Function, call.Args)
 	})
 }

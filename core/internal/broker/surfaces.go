@@ -13,6 +13,7 @@ func surfaceRequests() map[string]handler {
 		"session.get":         typed(describeSession),
 		"session.appPath":     typed(appPath),
 		"surfaces.list":       using(protocol.Surfaces, listSurfaces),
+		"surfaces.refs":       using(protocol.Surfaces, refsAt),
 		"surfaces.screenshot": using(protocol.Surfaces, screenshot),
 	}
 }
@@ -36,4 +37,8 @@ func screenshot(ctx context.Context, _ *Broker, a app, wanted protocol.Screensho
 		picture, err := capture.Take(ctx, p, request)
 		return picture.Data, err
 	})
+}
+
+func refsAt(ctx context.Context, _ *Broker, a app, paths [][]string) ([]int, error) {
+	return onPage(ctx, a, func(ctx context.Context, p *page.Page) ([]int, error) { return p.RefsAt(ctx, paths) })
 }
