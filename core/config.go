@@ -45,6 +45,12 @@ type Config struct {
 	Log hclog.Logger
 }
 
+// Check fails for a config that no server can start with.
+func (c Config) Check() error {
+	_, err := c.settled()
+	return err
+}
+
 // settled returns the config with its defaults filled in and its folders absolute.
 func (c Config) settled() (Config, error) {
 	if c.ToolProfile == "" {

@@ -24,6 +24,9 @@ type replayFlags struct {
 
 func (f replayFlags) Servers(args []string) (runner.Servers, error) {
 	config, err := f.ConfigWithArgs(args, f.stderr)
+	if err == nil {
+		err = config.Check()
+	}
 	return runner.Servers{
 		ScreenshotDir: config.ScreenshotDir,
 		Start: func(ctx context.Context) (runner.Server, error) {

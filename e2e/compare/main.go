@@ -30,6 +30,8 @@ func main() {
 			{"core", compareCore},
 			{"plugins", comparePlugins},
 			{"files", openTheirFiles},
+			{"driver", compareDriver},
+			{"laststance", compareLaststance},
 		} {
 			if flag.NArg() == 0 || slices.Contains(flag.Args(), c.name) {
 				fmt.Printf("\n== %s\n", c.name)

@@ -82,7 +82,7 @@ func play(ctx context.Context, cmd *exec.Cmd, dir string, steps []step) (t trans
 	if t.tools, _, err = client.Tools(ctx); err != nil {
 		return t, err
 	}
-	values := map[string]string{"APP": harness.Fixture("compare/app.js"), "DIR": dir}
+	values := map[string]string{"APP": harness.Fixture("compare/app.js"), "DIR": dir, "ELECTRON": filepath.Join(os.Getenv("ELECTRON_OVERRIDE_DIST_PATH"), "electron")}
 	for _, s := range steps {
 		args := json.RawMessage(os.Expand(s.args, func(name string) string { return values[name] }))
 		if !json.Valid(args) {
