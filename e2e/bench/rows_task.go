@@ -71,7 +71,7 @@ func editorRows(b *bench) {
 		{"ProseMirror", "editors", "#prosemirror"},
 	} {
 		all := b.seats(editor.page, ourServer())
-		b.race(row{section: tasks, title: "100 KB into " + editor.title, atMost: 1000}, all.trials(func(s *seat) float64 {
+		b.race(row{section: tasks, title: "100 KB into " + editor.title, atMost: 1000, least: 3}, all.trials(func(s *seat) float64 {
 			line := fmt.Sprintf("%-49s\n", s.newText()+" and a few more words (with brackets)")
 			text := strings.Repeat(strings.ReplaceAll(line, "  ", ".."), 2000) + "end"
 			result := s.ready().do("electron_type_into_editor", on(editor.selector, "text", text, "replace", true))

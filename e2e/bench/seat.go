@@ -21,7 +21,7 @@ const callLimit = 12 * time.Second
 var errTooSlow = fmt.Errorf("no answer in %v", callLimit)
 
 // seat is a server with an app and a display of its own. It opens on first use, so that a row that
-// was not chosen costs nothing, and again after a call that never returned.
+// was not chosen costs nothing, and again after a call or an app that never answered.
 type seat struct {
 	server
 	b    *bench
@@ -89,8 +89,11 @@ func (s *seat) startServer() *seat {
 
 // ready has the server running and the app's page loaded.
 func (s *seat) ready() *seat {
+	if s.app != nil && s.app.lost {
+		s.close()
+	}
 	if s.app != nil {
-		return s
+		return s.startServer()
 	}
 	if s.launch == "" {
 		s.besideApp()
@@ -209,7 +212,7 @@ func (s *seat) await(tool string, request *mcpclient.Request) mcpclient.Result {
 	}
 	check(err)
 	if result.Failed() {
-		fail("%s: %.300s", tool, result.Text())
+		fail("%s: %.600s", tool, result.Text())
 	}
 	return result
 }

@@ -19,6 +19,8 @@ type witness struct {
 	listener *net.UnixListener
 	conn     net.Conn
 	replies  *bufio.Reader
+	// lost is set while a question is unanswered, and so stays set if it never is.
+	lost bool
 }
 
 func appMain() string { return must(filepath.Abs("e2e/fixtures/bench/main.js")) }
@@ -35,6 +37,7 @@ func (b *bench) newWitness(page string) *witness {
 
 // ask calls a function of the app's witness, once its page has loaded.
 func (w *witness) ask(call ...any) string {
+	w.lost = true
 	deadline := time.Now().Add(callLimit)
 	if w.conn == nil {
 		check(w.listener.SetDeadline(deadline))
@@ -45,6 +48,7 @@ func (w *witness) ask(call ...any) string {
 	check(json.NewEncoder(w.conn).Encode(call))
 	var reply struct{ Value, Error string }
 	check(json.Unmarshal(must(w.replies.ReadBytes('\n')), &reply))
+	w.lost = false
 	if reply.Error != "" {
 		fail("the app could not answer %v: %s", call[0], reply.Error)
 	}

@@ -91,8 +91,11 @@ func runIsolated(ctx context.Context) error {
 	inner := exec.CommandContext(ctx, "unshare", append(args, os.Args[1:]...)...)
 	inner.Env = append(os.Environ(), scratchVariable+"="+scratch, "TMPDIR="+scratch)
 	inner.Stdout, inner.Stderr = os.Stdout, os.Stderr
-	if err := inner.Run(); err != nil {
-		return fmt.Errorf("the run under unshare, which needs Linux and the right to make namespaces: %w", err)
+	if err := inner.Start(); err != nil {
+		return fmt.Errorf("the peers run only on Linux, under unshare: %w", err)
+	}
+	if err := inner.Wait(); err != nil {
+		return fmt.Errorf("the run failed, as told above: %w", err)
 	}
 	return nil
 }
