@@ -18,7 +18,7 @@ NODE_MODULES  := node_modules/.package-lock.json
 PROVISION     := go run ./core/internal/provision/cmd $(if $(ELECTRON),-electron $(ELECTRON))
 WITH_ELECTRON := dist="$$($(PROVISION))" && ELECTRON_OVERRIDE_DIST_PATH="$$dist"
 
-.PHONY: build demo test test-tools lint unit e2e fixtures bench compare soak dist clean
+.PHONY: docs build demo test test-tools lint unit e2e fixtures bench compare soak dist clean
 .NOTPARALLEL:
 
 build:
@@ -45,6 +45,10 @@ unit: $(NODE_MODULES)
 
 e2e: build fixtures
 	$(WITH_ELECTRON) go test -count=1 -timeout 20m $(ARGS) ./e2e/...
+
+# Rewrites the tool reference, the error table and each tool's golden file.
+docs:
+	mkdir -p schemas/tools && go test ./cmd/electron-stagewright -run 'Golden|Reference' -update
 
 fixtures: $(NODE_MODULES)
 	npm run --silent fixtures

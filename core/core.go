@@ -11,6 +11,7 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/demo"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/eval"
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mcpserver"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
@@ -66,6 +67,7 @@ func (s *Server) start(ctx context.Context) error {
 		Failed:  func(call *dispatch.Call) { s.sessions.NoteFailure(call.SessionID(), call.Tool, call.Err.Name) },
 		Eval:    config.AllowEval,
 		Timeout: config.OperationTimeout,
+		Screen:  eval.Screen,
 		Log:     config.Log,
 	})
 	kit := &tools.Kit{

@@ -6,6 +6,8 @@ import (
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugins/a11y"
 	"github.com/electron-stagewright/stagewright-go/plugins/clock"
+	"github.com/electron-stagewright/stagewright-go/plugins/ipc"
+	"github.com/electron-stagewright/stagewright-go/plugins/nativeui"
 	"github.com/electron-stagewright/stagewright-go/plugins/network"
 	"github.com/electron-stagewright/stagewright-go/plugins/production"
 	"github.com/electron-stagewright/stagewright-go/plugins/storage"
@@ -18,6 +20,9 @@ func All() map[string]func() sdk.Plugin {
 	all := map[string]func() sdk.Plugin{}
 	all["a11y"] = a11y.New
 	all["clock"] = clock.New
+	all["ipc"] = ipc.New
+	all["native-ui"] = nativeui.New
+	all["native"] = nativeui.New
 	all["network"] = network.New
 	all["production"] = production.New
 	all["storage"] = storage.New

@@ -31,8 +31,12 @@ func newSite(t *testing.T) *site {
 	t.Helper()
 	s := &site{t: t, orders: make(chan []byte, 16)}
 	mux := http.NewServeMux()
-	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, harness.Fixture("network/page.html")) })
-	mux.HandleFunc("/worker.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, harness.Fixture("network/worker.js")) })
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, harness.Fixture("network/page.html"))
+	})
+	mux.HandleFunc("/worker.js", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, harness.Fixture("network/worker.js"))
+	})
 	mux.HandleFunc("/orders", s.serveOrders)
 	mux.HandleFunc("/api/", s.serveAPI)
 	s.Server = httptest.NewServer(mux)

@@ -68,6 +68,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 	maps.Copy(all, keptRequests())
 	maps.Copy(all, networkRequests())
 	maps.Copy(all, storageRequests())
+	maps.Copy(all, nativeRequests())
 	return all
 })
 

@@ -1,5 +1,5 @@
 // Package eval runs a caller's JavaScript in an app, after a screen for accidents.
-// It imports surface, mainagent and the SDK's packages.
+// It imports hook, surface, mainagent and the SDK's packages.
 package eval
 
 import (

@@ -26,6 +26,13 @@ type MenuItem struct {
 	Visible     bool       `json:"visible"`
 	Checked     *bool      `json:"checked,omitzero"`
 	Submenu     []MenuItem `json:"submenu,omitzero"`
+	ID          string     `json:"id,omitzero"`
+	Sublabel    string     `json:"sublabel,omitzero"`
+	ToolTip     string     `json:"toolTip,omitzero"`
+	// Written is the label as the app wrote it.
+	Written string `json:"written,omitzero"`
+	// Idle marks a plain item to which the app gave nothing to do.
+	Idle bool `json:"idle,omitzero"`
 }
 
 func (item MenuItem) shown() bool { return item.Visible && item.Type != "separator" }

@@ -40,9 +40,14 @@ type Options struct {
 	Alone bool
 	// HoldNativeUI keeps dialogs and context menus for the caller to answer.
 	HoldNativeUI bool
+	// Instrumented makes a capture of notifications include those shown before it.
+	Instrumented bool
 	// Timeout bounds the wait for the first window, and ReadyTimeout the wait for its content.
 	Timeout, ReadyTimeout time.Duration
 }
+
+// Instrumented reports the option of that name.
+func (s *Session) Instrumented() bool { return s.options.Instrumented }
 
 // Open starts a session. It also reports whether the selected page shows anything yet.
 func (m *Manager) Open(ctx context.Context, options Options) (s *Session, ready bool, err error) {
@@ -138,7 +143,7 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 	}
 	config := map[string]bool{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
 	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
-	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside"} {
+	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "trays", "notifications"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
 	}
 	return r.link.Agent.Start(ctx, mainagent.Setup{

@@ -85,6 +85,7 @@ func (k *Kit) launch(ctx context.Context, a launchArgs) (launched, error) {
 	s, ready, err := k.Sessions.Open(ctx, session.Options{
 		Connect:      func(ctx context.Context) (*link.Link, error) { return k.Launcher.Launch(ctx, a.Options) },
 		Alone:        !a.AllowMultiple,
+		Instrumented: a.InstrumentNative,
 		HoldNativeUI: a.NativeUI != "real",
 		Timeout:      millis(a.TimeoutMs, launchTimeout, maxLifecycle),
 		ReadyTimeout: millis(a.ReadyTimeoutMs, session.DefaultTimeout, maxWait),

@@ -51,6 +51,7 @@ func All(k *Kit) []tool.Tool {
 		readTools(k),
 		waitTools(k),
 		expectTools(k),
+		evalTools(k),
 		batchTools(k),
 		machineTools(k),
 	)

@@ -9,6 +9,9 @@ const { BaseWindow, BrowserWindow, Menu, webContents } = require('electron');
  */
 const displayed = (label) => (label ?? '').replaceAll(/&(.)/g, (all, next) => (next === ' ' ? all : next));
 
+/** @type {WeakSet<Function>} Electron gives every item a click, also those whose template had none. */
+const idleClicks = new WeakSet();
+
 /**
  * @param {Electron.Menu} menu
  * @returns {import('./types').Item[]}
@@ -16,6 +19,11 @@ const displayed = (label) => (label ?? '').replaceAll(/&(.)/g, (all, next) => (n
 function describe(menu) {
   return menu.items.map((item) => ({
     label: displayed(item.label),
+    written: item.label,
+    id: item.id === undefined ? undefined : String(item.id),
+    sublabel: item.sublabel,
+    toolTip: item.toolTip,
+    idle: idleClicks.has(item.click),
     type: item.type,
     role: item.role ?? undefined,
     accelerator: item.accelerator ?? /** @type {any} */ (item).getDefaultRoleAccelerator?.() ?? undefined,
@@ -51,6 +59,16 @@ module.exports = (agent, { hold }) => {
     return owner && windowMenus.has(owner) ? windowMenus.get(owner) : Menu.getApplicationMenu();
   }
 
+  agent.patch(Menu, 'buildFromTemplate', (original) => (template) => {
+    const menu = original.call(Menu, template);
+    const busy = new Set(template.filter((entry) => entry.click).map((entry) => entry.label ?? ''));
+    for (const item of menu.items) {
+      if (item.type === 'normal' && !item.role && !busy.has(item.label)) idleClicks.add(item.click);
+    }
+    return menu;
+  });
+
+  agent.handle('menu.describe', describe);
   agent.handle('menu.read', (/** @type {Where} */ where) => {
     const menu = menuAt(where);
     return { items: menu ? describe(menu) : [] };

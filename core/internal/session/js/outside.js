@@ -25,6 +25,13 @@ module.exports = (agent, { launched }) => {
     if (!launched) original(file);
   });
 
+  // Taken before the patch below: the caller's own write is no effect of the app's.
+  const writeText = clipboard.writeText.bind(clipboard);
+  agent.handle('clipboard.use', async (/** @type {{write: string | null}} */ { write }) => {
+    if (write !== null) await writeText(write);
+    return { text: await clipboard.readText() };
+  });
+
   /** @type {Record<string, (...args: any[]) => unknown>} The text that each way of writing puts there. */
   const writers = {
     writeText: (text) => text,

@@ -1,0 +1,60 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/eval"
+	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/session"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
+)
+
+func evalTools(k *Kit) []tool.Tool {
+	return []tool.Tool{
+		onSession(k, "electron_eval_main", "Run JavaScript in the main process and return its JSON result. electronApp is the electron module; there is no require.",
+			tool.Eval, k.evalMain).NeedsEval(tool.Main),
+		onSession(k, "electron_eval_renderer", "Run JavaScript in the page's own world and return its JSON result. Prefer another tool where one fits.",
+			tool.Eval, k.evalRenderer).NeedsEval(tool.Renderer),
+	}
+}
+
+type evalMainArgs struct {
+	eval.Code
+	inSession
+}
+
+func (k *Kit) evalMain(ctx context.Context, s *session.Session, a evalMainArgs) (result eval.Result, err error) {
+	k.logEval(tool.Main, a.Code)
+	err = s.Main(ctx, 0, func(ctx context.Context) error {
+		agent, err := s.Agent()
+		if err == nil {
+			result, err = eval.InMain(ctx, agent, a.Code)
+		}
+		return err
+	})
+	return result, err
+}
+
+type evalRendererArgs struct {
+	eval.Code
+	aim
+}
+
+func (k *Kit) evalRenderer(ctx context.Context, _ *session.Session, a evalRendererArgs) (eval.Result, error) {
+	k.logEval(tool.Renderer, a.Code)
+	begun := false
+	return visit(ctx, k, a, a.visit(), func(ctx context.Context, p *page.Page, a evalRendererArgs) (eval.Result, error) {
+		if begun { // It may have had effects, so it is not run again in the next document.
+			return eval.Result{}, tool.EvalRuntimeError.Errorf("The page navigated or closed before the code had finished.")
+		}
+		if _, err := p.Surface().MainWorld(ctx); err != nil {
+			return eval.Result{}, err
+		}
+		begun = true
+		return eval.InPage(ctx, p.Surface(), a.Code)
+	})
+}
+
+func (k *Kit) logEval(target tool.EvalTarget, code eval.Code) {
+	k.Log.Info("eval", "target", target, "length", len(code.Code), "hash", eval.Hash(code.Code))
+}

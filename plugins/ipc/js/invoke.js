@@ -1,0 +1,27 @@
+const { ipcMain, webContents } = require('electron');
+
+/**
+ * Finds and calls a handler as Electron does for a renderer: the window's own handlers come first.
+ * @param {{channel: string, args: unknown[], contentsId: number}} call
+ */
+exports.invoke = async ({ channel, args, contentsId }) => {
+  const sender = webContents.fromId(contentsId);
+  /** @type {Map<string, Function>[]} */
+  const tables = [sender?.ipc, ipcMain].flatMap((ipc) =>
+    ipc ? [/** @type {any} */ (ipc)._invokeHandlers] : [],
+  );
+  const handler = tables.find((table) => table.has(channel))?.get(channel);
+  if (!handler) {
+    const known = tables.flatMap((table) => [...table.keys()]);
+    throw new Error(`it has no handler. The app handles: ${known.join(', ') || 'nothing'}`);
+  }
+  const frame = sender?.mainFrame ?? null;
+  const event = {
+    type: 'frame',
+    sender: sender ?? null,
+    senderFrame: frame,
+    frameId: frame?.routingId ?? 0,
+    processId: frame?.processId ?? 0,
+  };
+  return { result: (await handler(event, ...args)) ?? null };
+};
