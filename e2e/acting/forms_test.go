@@ -47,10 +47,11 @@ func TestFormsKeepWhatTheyWereGiven(t *testing.T) {
 		for _, field := range []string{"#notes", "#rich"} {
 			s.OK("electron_type", on(field, "text", text)).Want("value", nil)
 			s.OK("electron_get_value", on(field, "maxChars", 100000)).Want("value", text)
+			app.Saw(field[1:] + " " + quoted(text))
 		}
 	}
 	s.OK("electron_type", on("#name", "text", "done"))
-	app.Saw(`notes "plain"`, `rich "plain"`, `name "done"`)
+	app.Saw(`name "done"`)
 	app.Forget()
 
 	s.OK("electron_check", on("#terms")).Want("checked", true)

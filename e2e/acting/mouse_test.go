@@ -66,7 +66,8 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 		</script>
 		<button id=late disabled>Late</button> <button id=enable onclick="late.disabled = false">Enable</button>
 		<button id=sticky onpointerover="this.onpointerover = null; stall(1000)">Sticky</button>
-		<button id=stuck onpointerover="this.onpointerover = null; stall(1800)">Stuck</button>
+		<button id=stuck onpointerover="this.onpointerover = null; stall(1500)">Stuck</button>
+		<button id=heavy onclick="stall(1500)">Heavy</button>
 		<button id=slow onpointerover="this.onpointerover = null; stall(300)">Slow</button>
 		<input id=field onkeydown="if (event.key == 'b') stall(300)" oninput="saw(value)">`)
 
@@ -86,6 +87,10 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#stuck", "timeoutMs", 100))
 	s.OK("electron_click", on("#enable"))
 	expect(t, app, "stalling", "pressed enable")
+
+	// A click that did land is reported as such, so that it is not repeated.
+	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#heavy", "timeoutMs", 100)).Want("details.process", "renderer").Want("details.delivered", true)
+	expect(t, app, "pressed heavy", "stalling")
 
 	// A caller that still waits gets its input through, once.
 	s.OK("electron_click", on("#slow"))

@@ -18,6 +18,8 @@ const (
 	firstLease = 250 * time.Millisecond
 	// retryEvery paces retries for obstacles that no page announces the end of.
 	retryEvery = 20 * time.Millisecond
+	// oneTryPatience is how long the app may take over input that is to be tried only once.
+	oneTryPatience = 5 * time.Second
 	// freeTries is how many scrolls, reveals and second attempts still count as one try.
 	freeTries = 4
 )
@@ -99,6 +101,7 @@ type action struct {
 	// pointer has the frames around the target guarded too; unguarded has nothing guarded.
 	pointer, unguarded bool
 
+	timeout  time.Duration
 	deadline time.Time
 	lease    time.Duration
 	spent    int // free tries
@@ -111,7 +114,7 @@ type action struct {
 func newAction(p *page.Page, aim Aim, fn string) *action {
 	return &action{
 		page: p, target: aim.Target, fn: fn, args: approach{Force: aim.Force},
-		deadline: time.Now().Add(aim.Timeout), lease: firstLease,
+		timeout: aim.Timeout, deadline: time.Now().Add(aim.Timeout), lease: firstLease,
 	}
 }
 
@@ -211,6 +214,9 @@ func (a *action) look(ctx context.Context) (*spot, error) {
 		err = a.page.Miss(ctx, a.target)
 	}
 	s.posts = []page.Found{s.found}
+	if s.deadline = a.deadline; a.timeout == 0 {
+		s.deadline = time.Now().Add(oneTryPatience)
+	}
 	return s, err
 }
 

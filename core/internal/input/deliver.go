@@ -11,8 +11,16 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-// longestGuard matches the time after which the page script ends a guard by itself.
-const longestGuard = 2 * time.Minute
+const (
+	// longestGuard matches the time after which the page script ends a guard by itself.
+	longestGuard = 2 * time.Minute
+	// handlingTime is the least that the app gets to handle input, however short the timeout.
+	handlingTime = 500 * time.Millisecond
+	// pingTime is how long the main process gets to show that it is not the one that is stuck.
+	pingTime = 300 * time.Millisecond
+)
+
+var errStalled = errors.New("the input was not acknowledged in time")
 
 // The faults of a verdict.
 const (
@@ -69,9 +77,12 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		s.standDown()
 		return verdict{}, context.Cause(ctx)
 	}
+	patience := max(time.Until(s.deadline)-pingTime, time.Duration(s.order.Lease)*time.Millisecond+handlingTime)
+	bounded, cancel := context.WithTimeoutCause(ctx, patience, errStalled)
+	defer cancel()
 	answers := make([]page.Started, len(s.posts))
 	for i, post := range s.posts {
-		ask, args := "verdict", any(guardID{s.order.ID})
+		ask, args := "verdict", any(map[string]int64{"id": s.order.ID, "patience": patience.Milliseconds()})
 		if i == 0 && d.ask != "" {
 			ask, args = d.ask, d.args
 		}
@@ -86,8 +97,11 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		acks[i] = cdp.Start(d.method, event)
 	}
 	for _, ack := range acks {
-		if err := ack.Wait(ctx, nil); err != nil {
+		if err := ack.Wait(bounded, nil); err != nil {
 			go s.standDownAfter(acks[len(acks)-1])
+			if errors.Is(err, errStalled) {
+				return s.stalled(ctx, answers[0])
+			}
 			return cutShort(err)
 		}
 	}
@@ -99,6 +113,30 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		}
 	}
 	return s.collect(ctx, answers)
+}
+
+// stalled says which process sits on the input, and whether the app got it first.
+func (s *spot) stalled(ctx context.Context, answer page.Started) (verdict, error) {
+	ping, cancel := context.WithTimeout(ctx, pingTime)
+	defer cancel()
+	process := "renderer"
+	if s.found.Surface.Tree().Browser().Call(ping, "Browser.getVersion", nil, nil) != nil {
+		process = "main"
+	}
+	if ctx.Err() != nil {
+		return cutShort(context.Cause(ctx))
+	}
+	failure := tool.AppUnresponsive.Errorf("The app's %s process is busy and has not acknowledged the input. What it has not yet seen of it is withdrawn.", process)
+	var v verdict
+	select {
+	case <-answer.Done():
+		if answer.Wait(ctx, &v) == nil && v.Passed > 0 {
+			failure = tool.AppUnresponsive.Errorf("The input arrived, and the app's %s process has been busy since.", process).
+				With("delivered", true).Next("Do not repeat the action. Wait for its result, or restart the app.")
+		}
+	default:
+	}
+	return verdict{}, failure.With("process", process)
 }
 
 // collect joins the guards' accounts. A refusal in an outer frame is one for the whole.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
@@ -99,7 +100,7 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string) (Typed,
 			return Typed{}, noEffect("The page went away with %d keys still to type.", len(rest))
 		case sent > 0:
 			a.followFocus(s)
-			a.spent = 0
+			a.spent, a.deadline = 0, time.Now().Add(a.timeout) // The timeout is for stalls, not for long texts.
 		default:
 			if err := a.learn(v); err != nil {
 				return Typed{}, err

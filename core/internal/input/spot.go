@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -19,6 +20,8 @@ type spot struct {
 	posts []page.Found
 	// point is in the viewport of contents().
 	point Point
+	// deadline is when to stop waiting for the app to take the input.
+	deadline time.Time
 }
 
 // obstacle is the page script's Obstacle.

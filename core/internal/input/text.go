@@ -93,8 +93,9 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 // insert takes the most lifelike way that is exact and quick.
 func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdict, error) {
 	d := delivery{ask: "typed", args: q}
-	lines := strings.Count(q.Text, "\n") + 1
-	bulky := lines > mostInsertedLines
+	breaks := strings.Count(q.Text, "\n")
+	// In an editable region the browser stores line breaks as blocks, and runs of spaces as no-break ones.
+	spaced := breaks > 0 || strings.Contains(q.Text, "  ")
 	switch {
 	case q.Text == "" && s.Kind != picked:
 		// In an empty field the key could only do something else, such as remove a tag.
@@ -102,19 +103,17 @@ func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdi
 			d.method, d.events = dispatchKey, events(Chord{key: usLayout().byName["delete"]}.events(false)...)
 		}
 		return s.send(ctx, d)
-	case s.Kind == picked, s.Kind == prose, s.Kind == richText && lines > 1, s.Kind == manyLines && bulky:
+	case s.Kind == picked, s.Kind == prose, s.Kind == richText && spaced, s.Kind == manyLines && breaks > mostInsertedLines:
 		var outcome string
-		args := map[string]any{"id": q.ID, "text": q.Text, "bulky": bulky}
+		args := map[string]any{"id": q.ID, "text": q.Text, "whole": q.Whole}
 		if err := s.found.Call(ctx, "putText", args, &outcome); err != nil {
 			s.standDown()
 			return cutShort(err)
 		}
-		switch outcome {
-		case "done":
-			return s.send(ctx, d)
-		case late, astray:
+		if outcome != "done" {
 			return withdrawn(outcome), nil
 		}
+		return s.send(ctx, d)
 	}
 	d.method, d.events = "Input.insertText", events(map[string]string{"text": q.Text})
 	return s.send(ctx, d)

@@ -63,9 +63,12 @@ function useEditor(edit, heap) {
       ),
       put(from, to, text) {
         const [start, end] = [model.getPositionAt(from), model.getPositionAt(to)];
-        const range = selected
-          .setStartPosition(start.lineNumber, start.column)
-          .setEndPosition(end.lineNumber, end.column);
+        const range = {
+          startLineNumber: start.lineNumber,
+          startColumn: start.column,
+          endLineNumber: end.lineNumber,
+          endColumn: end.column,
+        };
         const rest = model.getValueLength() - to;
         editor.pushUndoStop();
         editor.executeEdits('paste', [{ range, text }]);

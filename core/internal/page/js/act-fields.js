@@ -104,8 +104,10 @@ function editableText(host) {
   /** @type {string[]} */
   const lines = [];
   let line = '';
+  const breaksShow = getComputedStyle(host).whiteSpaceCollapse !== 'collapse';
+  let propped = false;
   const endBlock = () => {
-    if (line) lines.push(line.replace(/\n$/, ''));
+    if (line) lines.push(propped ? line.replace(/\n$/, '') : line);
     line = '';
   };
   /** @param {Element} parent */
@@ -115,6 +117,8 @@ function editableText(host) {
     const isBlock = !display.startsWith('inline') && display !== 'contents';
     if (isBlock) endBlock();
     eachChild(parent, (child) => {
+      if (child instanceof Text || child instanceof HTMLBRElement)
+        propped = breaksShow || child instanceof HTMLBRElement || isBlock;
       if (child instanceof HTMLBRElement) line += '\n';
       else if (child instanceof Element) visit(child);
       else if (!(child instanceof Text)) return;

@@ -42,6 +42,8 @@ class Guard {
   #outcome = Promise.withResolvers();
   #timer = setTimeout(() => this.end(), UNCLAIMED_MS);
   #ended = false;
+  /** When the server stops waiting. Even a press that the app has seen is not completed after that. */
+  abandoned = Infinity;
 
   /**
    * @param {Order} order
@@ -79,7 +81,9 @@ class Guard {
     event.stopImmediatePropagation();
   }
 
-  claim() {
+  /** @param {number} patience */
+  claim(patience) {
+    this.abandoned = performance.now() + patience;
     clearTimeout(this.#timer);
     if (!this.#ended) this.#timer = setTimeout(() => this.end(), CLAIMED_MS);
     return this.#outcome.promise;
@@ -112,6 +116,7 @@ function guardPointer(order, isTarget, hasLeft) {
       if (!guard.admit(onTarget)) verdict.on = describe(hitAt(point) ?? document.documentElement);
       if (presses === 0) return void guard.end();
     }
+    if (performance.now() > guard.abandoned) guard.admit(false);
     guard.swallowIfRefused(event);
     if (event.type !== 'pointerup' || verdict.refused > 0) return;
     if (releases++ === 0 && hasLeft?.(point)) verdict.fault = 'slipped';
@@ -121,9 +126,9 @@ function guardPointer(order, isTarget, hasLeft) {
 
 /**
  * Answers when the guard has seen all that it waits for, or is stood down.
- * @param {{id: number}} args
+ * @param {{id: number, patience?: number}} args
  */
-api.verdict = ({ id }) => (lastGuard?.id === id ? lastGuard.claim() : null);
+api.verdict = ({ id, patience = Infinity }) => (lastGuard?.id === id ? lastGuard.claim(patience) : null);
 
 /** @param {{id: number}} args */
 api.standDown = ({ id }) => (lastGuard?.id === id ? lastGuard.end() : null);

@@ -3,16 +3,17 @@
 /**
  * Puts text in where the browser's own insertion cannot, or would take seconds: its time grows
  * with the square of the number of lines.
- * @param {{id: number, text: string, bulky: boolean}} args
- * @returns {'done' | 'late' | 'astray' | 'declined'} `declined` leaves it to the browser.
+ * @param {{id: number, text: string,  whole: boolean}} args
+ * @returns {'done' | 'late' | 'astray' }
  */
-api.putText = ({ id, text, bulky }) => {
+api.putText = ({ id, text, whole }) => {
   const field = typing?.field;
   if (lastGuard?.id !== id || performance.now() > lastGuard.due) return 'late';
   if (!field || !hasFocusWithin(field)) return 'astray';
   const kind = fieldKind(field);
   if ((kind === 'prose' || kind === 'rich') && offerPaste(field, text)) return 'done';
-  if (kind !== 'picked' && (!bulky || kind === 'line')) return 'declined';
+  // ProseMirror declines a paste only when it is not to be edited.
+  if (kind === 'prose') return 'done';
 
   const init = { inputType: 'insertText', data: text, bubbles: true, composed: true };
   if (field instanceof HTMLInputElement) {
@@ -33,7 +34,7 @@ api.putText = ({ id, text, bulky }) => {
     const { selectionStart: start, selectionEnd: end, maxLength, value } = field;
     const room = maxLength < 0 ? Infinity : Math.max(0, maxLength - value.length + end - start);
     field.setRangeText(text.slice(0, room), start, end, 'end');
-  } else insertPreformatted(text);
+  } else insertPreformatted(field, text, whole);
   field.dispatchEvent(new InputEvent('input', init));
   return 'done';
 };
@@ -81,15 +82,25 @@ function offerPaste(host, text) {
   );
 }
 
-/** @param {string} text */
-function insertPreformatted(text) {
+/**
+ * @param {Element} host
+ * @param {string} text
+ * @param {boolean} whole
+ */
+function insertPreformatted(host, text, whole) {
   const selection = getSelection();
   if (!selection?.rangeCount) return;
   const span = document.createElement('span');
   span.style.whiteSpace = 'pre-wrap';
   span.append(text);
-  if (text.endsWith('\n')) span.append(document.createElement('br'));
-  selection.deleteFromDocument();
-  selection.getRangeAt(0).insertNode(span);
+  if (whole) host.replaceChildren(span);
+  else {
+    selection.deleteFromDocument();
+    selection.getRangeAt(0).insertNode(span);
+    span.parentNode?.normalize();
+  }
+  // Where line breaks show, the last one only props its line open: see editableText().
+  const propped = getComputedStyle(host).whiteSpaceCollapse !== 'collapse';
+  if (propped && text.endsWith('\n') && !span.nextSibling) span.after(document.createElement('br'));
   selection.collapse(span.firstChild, text.length);
 }
