@@ -57,10 +57,9 @@ func TestNotificationsAreRecordedPerSession(t *testing.T) {
 func TestTraysAreSeenWithoutInstrumenting(t *testing.T) {
 	s := harness.Start(t, "--plugin", "native")
 	app := s.Launch(player)
-	s.OK("native_trays", nil).Want("trays", []A{{"id": 0, "hasImage": true}})
-	s.OK("native_tray_invoke", A{"id": 0, "event": "click"}).Want("emitted", false).Want("reason", "no_listener")
 	s.OK("electron_click", A{"selector": "button"})
 	app.Saw("dressed")
+	s.OK("native_tray_invoke", A{"id": 0, "event": "right-click"}).Want("emitted", false).Want("reason", "no_listener")
 	s.OK("native_trays", nil).Want("trays.0.toolTip", "Paused").Want("trays.0.menu.items.0.label", "&Show")
 	s.OK("native_tray_invoke", A{"id": 0, "event": "click"}).Want("emitted", true).Want("tray.toolTip", "Playing")
 	app.Saw("tray clicked")

@@ -10,7 +10,10 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-var unsupported = tool.Code{Name: "UNSUPPORTED", HTTP: 409, Hint: "Launch the app, inject, or attach with its pid."}
+var (
+	unsupported     = tool.Code{Name: "UNSUPPORTED", HTTP: 409, Hint: "Launch the app, inject, or attach with its pid."}
+	notInstrumented = tool.Code{Name: "NOT_INSTRUMENTED", HTTP: 409, Hint: "Start the app with electron_launch."}
+)
 
 // New returns the plugin.
 func New() sdk.Plugin {
@@ -18,7 +21,7 @@ func New() sdk.Plugin {
 	return sdk.Plugin{
 		Name: "native", Version: "0.1.4",
 		Needs:        sdk.Needs{Capabilities: []sdk.Capability{sdk.NativeUI}},
-		Codes:        []tool.Code{unsupported, capturing.Already, capturing.Not},
+		Codes:        []tool.Code{unsupported, notInstrumented, capturing.Already, capturing.Not},
 		Unsupported:  unsupported,
 		SessionEnded: n.forget,
 		Tools: []tool.Tool{
@@ -28,8 +31,8 @@ func New() sdk.Plugin {
 			onSession("notifications_start", "Start recording the notifications that the main process shows.", tool.Command, n.start),
 			tool.New("notifications", "Read the recorded notifications, oldest first.", tool.Query, n.read),
 			tool.New("notifications_stop", "Stop recording notifications, and return them.", tool.Command, n.stop),
-			onSession("trays", "List the app's tray icons, with their tooltips and menus.", tool.Query, listTrays),
-			onSession("tray_invoke", "Send a tray icon an event. Check emitted: it is false, with a reason, if nothing heard it.", tool.Action, emitTray),
+			onSession("trays", "List the app's tray icons, with their tooltips and menus.", tool.Query, ofLaunched(listTrays)),
+			onSession("tray_invoke", "Send a tray icon an event. Check emitted: it is false, with a reason, if nothing heard it.", tool.Action, ofLaunched(emitTray)),
 			onSession("clipboard", "Read the clipboard's text, or replace it.", tool.Destructive, useClipboard),
 		},
 	}
@@ -75,6 +78,16 @@ func readItem(ctx context.Context, s sdk.Session, a pathArgs) (item, error) {
 
 func clickItem(ctx context.Context, s sdk.Session, a pathArgs) (protocol.MenuClick, error) {
 	return s.ClickMenu(ctx, a.Path)
+}
+
+// ofLaunched refuses an app that was running before we came, whose trays would seem not to exist.
+func ofLaunched[A, R any](run func(context.Context, sdk.Session, A) (R, error)) func(context.Context, sdk.Session, A) (R, error) {
+	return func(ctx context.Context, s sdk.Session, a A) (none R, err error) {
+		if s.Transport != "pipe" {
+			return none, notInstrumented.Errorf("Electron cannot list the trays that an app made before the session began.")
+		}
+		return run(ctx, s, a)
+	}
 }
 
 type trays struct {

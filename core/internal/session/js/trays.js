@@ -1,41 +1,17 @@
 // Keeps what the app tells its trays, which Electron cannot be asked for afterwards.
+// Its export of the class cannot be replaced, so a tray is known from the first thing that it is told.
 'use strict';
 
 const { Tray } = require('electron');
 
 /** @typedef {{id: number, hasImage: boolean, toolTip?: string, title?: string, menu?: Electron.Menu | null}} State */
 
-/** Electron's export of the class cannot be replaced, so a tray that the app has not touched is looked for on the heap. */
-function traysOnTheHeap() {
-  const inspector = new (require('node:inspector').Session)();
-  /** @type {(method: string, params: object) => any} A session on its own thread answers at once. */
-  const ask = (method, params) => {
-    let answer;
-    inspector.post(method, params, (_error, result) => (answer = result));
-    return answer;
-  };
-  const box = { prototype: Tray.prototype, found: /** @type {Electron.Tray[]} */ ([]) };
-  Reflect.set(globalThis, '__stagewright_trays', box);
-  inspector.connect();
-  try {
-    const { result } = ask('Runtime.evaluate', { expression: '__stagewright_trays.prototype' });
-    const { objects } = ask('Runtime.queryObjects', { prototypeObjectId: result.objectId });
-    const functionDeclaration = 'function () { __stagewright_trays.found = this }';
-    ask('Runtime.callFunctionOn', { objectId: objects.objectId, functionDeclaration });
-  } finally {
-    inspector.disconnect();
-    Reflect.deleteProperty(globalThis, '__stagewright_trays');
-  }
-  return box.found;
-}
-
-/** @type {import('../../mainagent/js/types').Install<import('./types').Config>} */
-module.exports = (agent, { launched }) => {
+/** @type {import('../../mainagent/js/types').Install} */
+module.exports = (agent) => {
   /** @type {WeakMap<Electron.Tray, State>} */
   const states = new WeakMap();
   /** @type {WeakRef<Electron.Tray>[]} By id. A tray that the app lets go of must still vanish. */
   const trays = [];
-  let complete = launched;
 
   /** @param {Electron.Tray} tray */
   function stateOf(tray) {
@@ -67,13 +43,7 @@ module.exports = (agent, { launched }) => {
     });
   }
 
-  const live = () => trays.flatMap((ref) => ref.deref() ?? []).filter((tray) => !tray.isDestroyed());
-
-  function all() {
-    if (!complete || live().length === 0) traysOnTheHeap().forEach(stateOf);
-    complete = true;
-    return live();
-  }
+  const all = () => trays.flatMap((ref) => ref.deref() ?? []).filter((tray) => !tray.isDestroyed());
 
   /** @param {Electron.Tray} tray */
   function describe(tray) {
