@@ -11,22 +11,25 @@ import (
 // findListeners tells the script which of its plain elements listen for clicks, which only DevTools
 // can see. It reports whether that is news.
 func (d *document) findListeners(ctx context.Context) (news bool, err error) {
-	group, release := d.group()
-	defer release()
-	params := d.expression("document")
-	params.ObjectGroup = group
-	root, err := collect[codec.Raw](ctx, d, d.cdp.Start("Runtime.evaluate", params))
+	// Asking about the listeners of one world from another makes the renderer crash at a later
+	// garbage collection (seen in Electron 41). So this stays in the page's world, and does not pierce.
+	world, err := d.surface.MainWorld(ctx)
 	if err != nil {
 		return false, err
 	}
+	// Outside an object group, the reply leaves out the source of each listener.
+	root, err := collect[codec.Raw](ctx, d, d.cdp.Start("Runtime.evaluate", evaluateParams{Expression: "document", UniqueContextID: world.UniqueID}))
+	if err != nil {
+		return false, err
+	}
+	defer d.cdp.Send("Runtime.releaseObject", map[string]string{"objectId": root.Result.ObjectID})
 	var reply struct {
 		Listeners []struct {
 			Type          string `json:"type"`
 			BackendNodeID int64  `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	// With pierce, the listeners of all worlds are listed.
-	if err := d.cdp.Call(ctx, "DOMDebugger.getEventListeners", map[string]any{"objectId": root.Result.ObjectID, "depth": -1, "pierce": true}, &reply); err != nil {
+	if err := d.cdp.Call(ctx, "DOMDebugger.getEventListeners", map[string]any{"objectId": root.Result.ObjectID, "depth": -1}, &reply); err != nil {
 		return false, surface.Explain(err)
 	}
 	listening := map[int64]bool{}
@@ -38,6 +41,8 @@ func (d *document) findListeners(ctx context.Context) (news bool, err error) {
 	if len(listening) == 0 {
 		return false, nil
 	}
+	group, release := d.group()
+	defer release()
 	plain, err := d.nodes(ctx, "plainElements", group)
 	if err != nil {
 		return false, err

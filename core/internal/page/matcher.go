@@ -66,7 +66,7 @@ func NewMatcher(flags string, options ...Option) (Matcher, error) {
 // folded is the matcher for text whose white space has been folded.
 func (m Matcher) folded() Matcher {
 	if m.regex == nil {
-		m.text = strings.Join(strings.FieldsFunc(m.text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }), " ")
+		m.text = strings.Join(strings.FieldsFunc(strings.ReplaceAll(m.text, "\u200b", ""), func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }), " ")
 	}
 	return m
 }

@@ -5,6 +5,34 @@ const closedRoots = new WeakMap();
 let anyClosedRoot = false;
 
 /**
+ * A property of a node as the DOM defines it. On a form, a field of the same name hides it.
+ * @template {Node} N
+ * @template {keyof N} K
+ * @param {N} node
+ * @param {K} name
+ * @returns {N[K]}
+ */
+function builtIn(node, name) {
+  return Reflect.get(
+    /** @type {N} */ (node instanceof HTMLFormElement ? HTMLFormElement.prototype : node),
+    name,
+    node,
+  );
+}
+
+/**
+ * Whether an element is a form whose fields hide some of what every element has.
+ * @param {Element} element
+ */
+function isMaskedForm(element) {
+  if (!(element instanceof HTMLFormElement)) return false;
+  // These are common names of fields, and we never read them from a form.
+  const masks = (/** @type {string} */ name) =>
+    name in Element.prototype && !/^(id|role|prefix|part|slot|remove|before|after|scroll)$/.test(name);
+  return Object.getOwnPropertyNames(element).some(masks);
+}
+
+/**
  * The shadow root of an element, open or closed.
  * @param {Element} element
  */
@@ -18,9 +46,7 @@ function shadowOf(element) {
  * @returns {Element | null}
  */
 function ownerOf(node) {
-  // A field named "parentNode" hides that property of its form.
-  const parent =
-    node instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'parentNode', node) : node.parentNode;
+  const parent = builtIn(node, 'parentNode');
   if (parent instanceof Element) return parent;
   return parent instanceof ShadowRoot ? parent.host : null;
 }
@@ -51,8 +77,14 @@ function eachChild(element, visit) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned.forEach((child) => visit(child));
   }
-  const holder = shadowOf(element) ?? element;
-  for (let child = holder.firstChild; child; child = child.nextSibling) visit(child);
+  let child =
+    element instanceof HTMLFormElement
+      ? builtIn(element, 'firstChild')
+      : (shadowOf(element) ?? element).firstChild;
+  while (child) {
+    visit(child);
+    child = child instanceof HTMLFormElement ? builtIn(child, 'nextSibling') : child.nextSibling;
+  }
 }
 
 /**
@@ -71,7 +103,7 @@ function within(ancestor, node) {
  * @param {string} css
  */
 function closestDrawn(element, css) {
-  while (element && !element.matches(css)) element = parentOf(element);
+  while (element && !Element.prototype.matches.call(element, css)) element = parentOf(element);
   return element;
 }
 
@@ -116,11 +148,13 @@ function shadowRoots() {
 }
 
 /**
- * Makes every run of white space, no-break spaces too, one space, and trims the ends.
+ * Makes every run of white space, no-break spaces too, one space, and trims the ends. Zero-width
+ * spaces go.
  * @param {string} text
  */
 function fold(text) {
-  return /[^\S ]| {2}|^ | $/.test(text) ? text.replace(/\s+/g, ' ').trim() : text;
+  if (!/[^\S ]|\u200b| {2}|^ | $/.test(text)) return text;
+  return text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
 }
 
 /**

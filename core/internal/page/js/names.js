@@ -62,7 +62,7 @@ function hintedName(element) {
 function contentName(element, room) {
   const only = element.firstChild;
   if (only instanceof Text && !only.nextSibling && !shadowOf(element) && !mayGenerateText(element)) {
-    return fold(only.data);
+    return fold(cased(only.data, element));
   }
   return fold(contentText(element, startNaming(element, element, false, room)));
 }
@@ -158,6 +158,10 @@ function nativeName(element) {
  * @returns {string}
  */
 function alternative(element, naming) {
+  const { subject } = naming;
+  // A spinner in a button may take its name from that button.
+  if (element !== subject && element.getAttribute('aria-labelledby') === (subject.getAttribute('id') ?? ''))
+    return '';
   const referred = naming.referred ? '' : referredText(element, 'aria-labelledby');
   if (referred) return ` ${referred} `;
   const role = roleOf(element);
@@ -183,7 +187,7 @@ function contentText(element, naming) {
   eachChild(element, (child) => {
     if (naming.room < 0) return;
     if (child instanceof Text) {
-      text += child.data;
+      text += cased(child.data, element);
       naming.room -= child.data.trim().length;
     } else if (child instanceof Element && countsInName(child, naming)) {
       const part = alternative(child, naming);
@@ -238,6 +242,24 @@ function generatedText(element, pseudo) {
     text = token === '/' ? '' : text + (quoted ?? '').replace(/\\[0-9a-f]+ ?/g, ' ').replace(/\\(.)/g, '$1');
   }
   return style.display === 'inline' ? text : ` ${text} `;
+}
+
+/**
+ * Text in the letter case that its element draws it in.
+ * @param {string} text
+ * @param {Element} element
+ */
+function cased(text, element) {
+  switch (getComputedStyle(element).textTransform) {
+    case 'uppercase':
+      return text.toUpperCase();
+    case 'lowercase':
+      return text.toLowerCase();
+    case 'capitalize':
+      return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+    default:
+      return text;
+  }
 }
 
 /**

@@ -75,8 +75,11 @@ class Walk {
   /**
    * @param {Element} element
    * @param {Inherited} above
+   * @returns {void}
    */
   visit(element, above) {
+    if (isMaskedForm(element))
+      return eachChild(element, (child) => child instanceof Element && this.visit(child, above));
     const tag = element.localName;
     if (NOT_TEXT.has(tag)) return;
     const role = roleOf(element, tag);
@@ -176,7 +179,7 @@ class Walk {
       // An authored name may say something else than the face of the control.
       if (element.firstChild && hasAuthoredName(element)) shows = renderedText(element);
       if (shows.length > 80) [mute, shows] = [false, ''];
-      if (name.includes(shows)) shows = '';
+      if (name.toLowerCase().includes(shows.toLowerCase())) shows = '';
     }
     const seen = this.list(element, role, name, own, shows);
     const landmarks = own.landmarks.length < 3 ? [role, ...own.landmarks] : own.landmarks;
