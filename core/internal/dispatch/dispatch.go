@@ -160,7 +160,8 @@ func badArguments(name string, issues []schema.Issue) error {
 	for i, issue := range issues {
 		problems[i] = issue.Field + ": " + issue.Message
 	}
-	return tool.BadArgument.Errorf("Bad arguments for %s. %s.", name, strings.Join(problems, ". ")).With("issues", issues)
+	return tool.BadArgument.Errorf("Bad arguments for %s. %s.", name, strings.Join(problems, ". ")).
+		With("issues", issues).Next(fmt.Sprintf("Call %s again with %s corrected; tools/list has its schema.", name, issues[0].Field))
 }
 
 // overTime is the cause of a call that outlasted the server's limit. It builds its message only if it happens.

@@ -170,7 +170,7 @@ function connect({ calls, asks }) {
       send({ id, result: (await call(method, params)) ?? {} });
     } catch (error) {
       const { message = error, data } = Object(error);
-      send({ id, error: { code: -32000, message: String(message), data } });
+      send({ id, error: { code: handlers.has(method) ? -32000 : -32601, message: String(message), data } });
     }
   });
   socket.on('error', () => {}); // 'close' follows.
