@@ -34,16 +34,14 @@ type devServer struct {
 	output   *link.Output
 	listener net.Listener
 	requests chan *request
-	served   bool
 }
 
 // request is a stand-in that waits for its app to exit.
 type request struct {
 	command
-	dev   *devServer
-	first bool
-	conn  net.Conn
-	gone  chan struct{}
+	dev  *devServer
+	conn net.Conn
+	gone chan struct{}
 }
 
 func checkScript(dir, script string) error {
@@ -130,7 +128,6 @@ func (d *devServer) await(ctx context.Context) (*request, error) {
 	tool.Progress(ctx, 1, 0, "Waiting for the script to start Electron")
 	select {
 	case r := <-d.requests:
-		r.first, d.served = !d.served, true
 		return r, nil
 	case <-d.tree.Exited():
 		exit := exitOf(d.tree, d.output)

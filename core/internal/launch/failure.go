@@ -61,18 +61,16 @@ func (a *instance) AwaitStart(ctx context.Context, wait func(context.Context) er
 	cancel()
 	waiter.Wait()
 	if err != nil {
-		a.tree.Kill()
-		<-a.exited
-		// A dev server goes on after a bad edit, and the next one may mend it.
-		if a.standIn == nil || a.standIn.first {
-			_ = a.Kill()
-		}
+		_ = a.Kill()
+		return err
 	}
-	return err
+	a.run.restarting.Store(false)
+	return nil
 }
 
 func (a *instance) judgeStart(ctx context.Context, outcome <-chan error) error {
 	var dying <-chan time.Time
+	var expired <-chan struct{} // The wait ends with ctx too, and may yet count that as success.
 	var waitErr error
 	for opened := false; ; {
 		trouble := a.startup.get()
@@ -87,9 +85,10 @@ func (a *instance) judgeStart(ctx context.Context, outcome <-chan error) error {
 		case <-a.startup.changed:
 		case <-a.exited:
 			return explainExit(a.Exit(), a.startup.get())
-		case <-ctx.Done():
+		case <-expired:
 			return a.explainTimeout(ctx)
 		case waitErr = <-outcome:
+			expired = ctx.Done()
 			if opened = waitErr == nil; !opened {
 				dying = time.After(2 * politeEnd) // The channels end before the exit is known, which says more.
 			}

@@ -146,13 +146,20 @@ func (a *instance) watch(stdout, stderr *link.LineWriter) {
 }
 
 func (a *instance) notify(notice mainagent.Notice) {
-	if notice.Relaunch == nil {
+	switch {
+	case notice.Relaunch != nil:
+		// Another program, such as an updater, is not the app that was launched: the session just ends.
+		if path := notice.Relaunch.ExecPath; path == "" || sameFile(path, a.run.plan.electron) {
+			a.relaunch.Store(notice.Relaunch)
+		}
+	case notice.LockedIn != "":
+		// On Unix the lock is a socket in a temporary folder of its own, which a killed app leaves behind.
+		socket, err := os.Readlink(filepath.Join(notice.LockedIn, "SingletonSocket"))
+		if dir := filepath.Dir(socket); err == nil && strings.HasPrefix(filepath.Base(dir), "scoped_dir") {
+			a.tree.MayLeave(dir)
+		}
+	default:
 		a.startup.note(notice)
-		return
-	}
-	// Another program, such as an updater, is not the app that was launched: the session just ends.
-	if path := notice.Relaunch.ExecPath; path == "" || sameFile(path, a.run.plan.electron) {
-		a.relaunch.Store(notice.Relaunch)
 	}
 }
 

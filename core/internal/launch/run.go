@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
@@ -19,6 +20,8 @@ type run struct {
 	space   *workspace
 	plan    plan
 	profile *profile
+	// restarting keeps a fresh profile through a restart that fails, for the next try.
+	restarting atomic.Bool
 
 	mu   sync.Mutex
 	last *instance
@@ -37,7 +40,7 @@ func (r *run) begin(ctx context.Context) (next *link.Link, err error) {
 	defer func() {
 		if err != nil {
 			r.end()
-			if r.last == nil {
+			if r.latest() == nil {
 				r.profile.discard()
 			}
 		}
@@ -68,6 +71,7 @@ func (r *run) begin(ctx context.Context) (next *link.Link, err error) {
 }
 
 func (r *run) start(ctx context.Context, c command, standIn *request) (*link.Link, error) {
+	r.restarting.Store(r.latest() != nil)
 	app, err := spawn(ctx, r, c, standIn)
 	if err != nil {
 		return nil, err
@@ -93,11 +97,10 @@ func (r *run) end() {
 	r.space.profiles.release(r.profile, r)
 }
 
-// isLast reports whether no instance has followed this one.
-func (a *instance) isLast() bool {
-	a.run.mu.Lock()
-	defer a.run.mu.Unlock()
-	return a.run.last == a
+func (r *run) latest() *instance {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.last
 }
 
 // Next implements [link.Origin].
@@ -139,6 +142,7 @@ func (a *instance) Again(ctx context.Context) (*link.Link, error) {
 	if err := a.run.space.profiles.retake(a.run.profile, a.run); err != nil {
 		return nil, err
 	}
+	a.run.restarting.Store(true)
 	return a.run.begin(ctx)
 }
 
@@ -149,7 +153,7 @@ func (a *instance) Kill() error {
 	<-a.exited
 	a.following.Lock()
 	defer a.following.Unlock()
-	if a.isLast() {
+	if a.run.latest() == a {
 		a.run.end()
 	}
 	return nil
@@ -158,7 +162,7 @@ func (a *instance) Kill() error {
 // Release implements [link.Process].
 func (a *instance) Release() {
 	_ = a.Kill()
-	if a.isLast() {
+	if a.run.latest() == a && !a.run.restarting.Load() {
 		a.run.profile.discard()
 	}
 }

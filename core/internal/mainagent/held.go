@@ -37,6 +37,8 @@ type Notice struct {
 	Started  bool      `json:"started"`
 	Trouble  *Trouble  `json:"trouble"`
 	Relaunch *Relaunch `json:"relaunch"`
+	// LockedIn is the profile in which the app took the single-instance lock.
+	LockedIn string `json:"lockedIn"`
 }
 
 // Trouble is something that went wrong before the first page loaded.

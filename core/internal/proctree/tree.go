@@ -13,10 +13,11 @@ const lingering = 500 * time.Millisecond
 
 // Tree is a process and all that it starts.
 type Tree struct {
-	root   root
-	cmd    *exec.Cmd
-	kill   func()
-	exited chan struct{}
+	watchdog *Watchdog
+	root     root
+	cmd      *exec.Cmd
+	kill     func()
+	exited   chan struct{}
 }
 
 // root is what the watchdog needs to know of a tree.
@@ -26,7 +27,9 @@ type root struct {
 	Marker string `json:"marker"`
 	// Service marks a process that the others depend on, and that is asked to end after them.
 	Service bool `json:"service"`
-	Ended   bool `json:"ended"`
+	// Litter is a temporary folder that the tree removes itself unless it is killed.
+	Litter string `json:"litter"`
+	Ended  bool   `json:"ended"`
 }
 
 // Start runs cmd as a tree. When the process exits, what is left of the tree is killed.
@@ -36,7 +39,7 @@ func (w *Watchdog) Start(cmd *exec.Cmd) (*Tree, error) { return w.start(cmd, fal
 func (w *Watchdog) StartService(cmd *exec.Cmd) (*Tree, error) { return w.start(cmd, true) }
 
 func (w *Watchdog) start(cmd *exec.Cmd, service bool) (*Tree, error) {
-	t := &Tree{cmd: cmd, exited: make(chan struct{})}
+	t := &Tree{watchdog: w, cmd: cmd, exited: make(chan struct{})}
 	t.root = root{Marker: "STAGEWRIGHT_TREE_" + rand.Text(), Service: service}
 	cmd.Env = append(cmd.Environ(), t.root.Marker+"=1")
 	cmd.WaitDelay = lingering
@@ -56,6 +59,13 @@ func (w *Watchdog) start(cmd *exec.Cmd, service bool) (*Tree, error) {
 
 // PID is the id of the first process.
 func (t *Tree) PID() int { return t.root.PID }
+
+// MayLeave names a temporary folder to remove once the tree has ended.
+func (t *Tree) MayLeave(dir string) {
+	r := t.root
+	r.Litter = dir
+	t.watchdog.tell(r)
+}
 
 // Exited is closed once the whole tree is gone and its output has been read.
 func (t *Tree) Exited() <-chan struct{} { return t.exited }

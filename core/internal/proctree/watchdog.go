@@ -90,6 +90,7 @@ func RunWatchdog() {
 
 func (all roots) note(r root) {
 	if r.Ended {
+		_ = os.RemoveAll(all[r.Marker].Litter)
 		delete(all, r.Marker)
 	} else {
 		all[r.Marker] = r
@@ -114,6 +115,7 @@ func (all roots) end(services bool, grace time.Duration) {
 		}
 		poll(deadline, func() bool { return !running(r) })
 		sweep(r)
+		_ = os.RemoveAll(r.Litter)
 	}
 }
 

@@ -49,6 +49,7 @@ module.exports = (agent) => {
 
   /** Reports trouble now, and as fatal once the app has had its chance to carry on. @param {object} trouble */
   function suspect(trouble) {
+    if (started) return;
     report(trouble);
     const judge = (round = 1) => {
       if (hasPage()) return;
@@ -67,26 +68,31 @@ module.exports = (agent) => {
     stack: String(error?.stack ?? ''),
   });
 
-  // Listening for 'uncaughtException' itself would turn Electron's own handler off.
-  agent.on(process, 'uncaughtExceptionMonitor', (error) => {
-    if (started || hasPage()) return;
-    const handledByApp = process.listenerCount('uncaughtException') > 1;
-    if (handledByApp) suspect(exception(error));
-    else report({ ...exception(error), fatal: true });
-  });
-
-  /** @param {unknown} reason */
-  const onRejection = (reason) => hasPage() || suspect(exception(reason));
-  agent.on(process, 'unhandledRejection', onRejection);
+  // A listener would turn Electron's own handler off, and 'uncaughtExceptionMonitor' misses a throw at load.
+  agent.patch(
+    process,
+    'emit',
+    (original) =>
+      /** @this {unknown} */ function (/** @type {any[]} */ ...args) {
+        const [event, error] = args;
+        if (!started && (event === 'uncaughtException' || event === 'unhandledRejection') && !hasPage()) {
+          const survivable = event === 'unhandledRejection' || process.listenerCount(event) > 1;
+          if (survivable) suspect(exception(error));
+          else report({ ...exception(error), fatal: true });
+        }
+        return Reflect.apply(original, this, args);
+      },
+  );
 
   agent.patch(dialog, 'showErrorBox', (original) => (title, content) => {
-    report({ kind: 'errorBox', message: `${title}: ${content}` });
+    suspect({ kind: 'errorBox', message: `${title}: ${content}` });
     original(title, content);
   });
 
   agent.patch(app, 'requestSingleInstanceLock', (original) => (...args) => {
     const won = original.apply(app, args);
-    if (!won) report({ kind: 'lock' });
+    if (won) agent.ask('agent.notice', { lockedIn: app.getPath('userData') });
+    else suspect({ kind: 'lock' });
     return won;
   });
 
@@ -119,7 +125,6 @@ module.exports = (agent) => {
       if (failed || started) return;
       started = true;
       pages.clear();
-      process.off('unhandledRejection', onRejection);
       agent.ask('agent.notice', { started });
     });
   });

@@ -1,0 +1,117 @@
+package starting
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/electron-stagewright/stagewright-go/e2e/harness"
+)
+
+const unhooked = "hooked=false inspector=false"
+
+func settles(t *testing.T, app *harness.Running, state string) {
+	t.Helper()
+	harness.Eventually(t, "the app is "+state, func() bool { return app.After("state ") == state })
+}
+
+// discover probes only the port that it is given, which must be the test's own.
+func discover(t *testing.T, s *harness.Server, pid, port int) harness.Reply {
+	t.Helper()
+	targets := s.OK("electron_discover_running", A{"ports": []int{port}, "timeoutMs": 5000}).List("targets")
+	at := slices.IndexFunc(targets, func(target harness.Reply) bool { return target.Int("pid") == pid })
+	if at < 0 {
+		t.Fatalf("process %d was not discovered", pid)
+	}
+	return targets[at]
+}
+
+func drive(s *harness.Server, app *harness.Running, text string) {
+	s.OK("electron_type", A{"selector": "input", "text": text})
+	app.Saw("typed " + text)
+}
+
+func TestAttachAndDiscover(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t)
+	app := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture(notes))
+	other := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture("starting/unsaved.js"))
+	app.Saw("loaded")
+	port := app.Port()
+
+	probed := discover(t, s, app.PID, port).Want("port", port).Has("appName", "Chrome").Has("command", "notes.js")
+	discover(t, s, app.PID, other.Port()).Want("port", port).Want("targetId", probed.Str("targetId"))
+
+	s.Fail("BAD_ARGUMENT", "electron_attach", A{"port": port, "pid": other.PID}).Has("error", "does not listen")
+	s.Fail("INJECT_FAILED", "electron_inject", A{"pid": descendants(app.PID)[0]})
+
+	s.OK("electron_attach", A{"cdpUrl": probed.Str("targetId")}).Want("transport", "cdp").Want("capabilities.supportsMainEval", false)
+	drive(s, app, "by url")
+	s.Fail("TRANSPORT_UNSUPPORTED", "electron_force_kill", nil)
+	s.OK("electron_detach", nil)
+
+	s.OK("electron_attach", A{"port": port, "pid": app.PID}).Want("capabilities.supportsMainEval", true)
+	drive(s, app, "with pid")
+	s.OK("electron_menu", nil).Has("", "File")
+	s.OK("electron_detach", nil)
+	settles(t, app, unhooked)
+
+	s.OK("electron_attach", A{"port": port})
+	s.OK("electron_stop", nil).Want("escalated", false)
+	app.Saw("quit")
+	gone(t, app.PID)
+	if !alive(other.PID) {
+		t.Error("the other app was ended")
+	}
+}
+
+func TestInjectReachesEverythingAndLeavesNothing(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t)
+	app := harness.ByHand(t, harness.Packaged(t, notes))
+	app.Saw("loaded")
+	discover(t, s, app.PID, freePort(t)).Want("port", nil).Want("name", "notes")
+
+	s.OK("electron_inject", A{"pid": app.PID}).Want("transport", "injector").Want("windows.0.title", "Notes").
+		Want("capabilities.supportsInteraction", true).Want("capabilities.supportsMainEval", true)
+	if ports := listening(t, app.PID); ports != nil {
+		t.Errorf("the inspector was left open on %v", ports)
+	}
+	settles(t, app, "hooked=true inspector=false")
+	drive(s, app, "injected")
+	s.OK("electron_snapshot", A{"format": "text"}).Has("snapshot_text", "Framed")
+	s.OK("electron_screenshot", A{"dir": t.TempDir()})
+	s.OK("electron_click", button("New window"))
+	harness.Eventually(t, "the second window is listed", func() bool { return s.OK("electron_windows_list", nil).Str("windows.1.title") == "Second" })
+	s.OK("electron_click", A{"selector": "button", "window": "Second"})
+	app.Saw("second")
+	s.OK("electron_detach", nil)
+	settles(t, app, unhooked)
+
+	// Neither the orderly end of a server nor its death takes the app along.
+	for _, end := range []func(*harness.Server){
+		func(s *harness.Server) { s.Close() },
+		func(s *harness.Server) { s.Cmd.Process.Kill() },
+	} {
+		brief := harness.Start(t)
+		brief.OK("electron_inject", A{"pid": app.PID})
+		settles(t, app, "hooked=true inspector=false")
+		end(brief)
+		settles(t, app, unhooked)
+	}
+
+	s.OK("electron_inject", A{"pid": app.PID})
+	drive(s, app, "still here")
+	s.OK("electron_stop", nil).Want("escalated", false)
+	app.Saw("quit")
+}
+
+func TestAnInspectorOfTheAppsOwnStaysOpen(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t)
+	app := harness.ByHand(t, harness.Electron(t), "--inspect=0", harness.Fixture(notes))
+	app.Saw("loaded")
+	s.OK("electron_inject", A{"pid": app.PID})
+	settles(t, app, "hooked=true inspector=true")
+	s.OK("electron_force_kill", nil)
+	gone(t, app.PID)
+}
