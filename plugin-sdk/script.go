@@ -100,6 +100,13 @@ func (h *Installed) Update(ctx context.Context, args any) error {
 	return h.request(ctx, "hook.update", "", args, nil)
 }
 
+// Announce is Update and Broadcast in one step, for state that all documents share: each
+// gets args either through install or through fn, and a newborn one may get both. A
+// failure's detail `sent` says whether the app will still apply it once it can.
+func (h *Installed) Announce(ctx context.Context, fn string, args, results any) error {
+	return h.request(ctx, "hook.announce", fn, args, results)
+}
+
 // Flush returns once OnEvent has handled every event emitted so far, so hold no
 // lock that OnEvent takes. It counts the events ever dropped because OnEvent fell behind.
 func (h *Installed) Flush(ctx context.Context) (dropped int, err error) {

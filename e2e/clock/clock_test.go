@@ -108,6 +108,30 @@ func TestEveryDocumentSharesTheClock(t *testing.T) {
 	s.SawOnly("window an hour passed", "frame an hour passed", "window an hour passed")
 }
 
+func TestTimersThatInterruptTheCall(t *testing.T) {
+	s := begin(t)
+	s.hold(newYear)
+	s.click("ask")
+	s.Fail("DIALOG_OPEN", "clock_run_for", A{"ms": 1000})
+	s.Fail("DIALOG_OPEN", "clock_advance", A{"ms": 60_000})
+	s.OK("electron_dialog_answer", A{"button": 0})
+	s.OK("clock_advance", A{"ms": 1000})
+	if now := s.now(); now != "2041-01-01T00:00:02.000Z" {
+		t.Errorf("after an interrupted second, a refused minute and a second, the page reads %s", now)
+	}
+
+	s.click("leave")
+	s.OK("clock_run_for", A{"ms": 1000})
+	s.Saw("window loaded at 2041-01-01T00:00:03.000Z")
+
+	s.click("popup")
+	s.OK("clock_advance", A{"ms": 1000})
+	s.After("popup reads 2041-01-01T00:00:0")
+
+	s.click("flood")
+	s.Fail("BAD_ARGUMENT", "clock_run_for", A{"ms": 86_400_000}).Has("error", "250,000", "2041-01-02T00:00:04Z")
+}
+
 func TestDatesAndRefusals(t *testing.T) {
 	s := begin(t, A{"env": A{"TZ": "Asia/Tokyo"}})
 	thisYear := fmt.Sprint(time.Now().UTC().Year())

@@ -35,9 +35,9 @@ const (
 )
 
 type change struct {
-	Setting setting `json:"setting"`
-	How     string  `json:"how"`
-	By      *int64  `json:"by,omitzero"`
+	setting
+	How string `json:"how"`
+	By  *int64 `json:"by,omitzero"`
 }
 
 // clock is the fake time of one session.
@@ -49,21 +49,27 @@ type clock struct {
 	state   state
 }
 
-func (c *clock) install(ctx context.Context, start moment) (err error) {
+func (c *clock) install(ctx context.Context, start moment) error {
 	if c.hook != nil {
 		return c.set(ctx, start, "installed")
 	}
 	now := time.Now().UnixMilli()
 	c.setting = setting{Time: now, At: now, Ticking: true}
-	// Only a page can read a local date. Until one has, the clock shows the real time.
-	if ms, known, err := start.absolute(); err != nil {
+	ms, known, err := start.absolute()
+	if err != nil {
 		return err
-	} else if known {
+	}
+	if known {
 		c.setting.Time = ms
 	}
 	if c.hook, err = c.session.Install(ctx, sdk.Hook{Builtin: sdk.Clock, Args: c.setting}); err != nil {
 		return err
 	}
+	c.state = state{Installed: true, Mode: "installed", Time: start}
+	if known {
+		return nil
+	}
+	// Only a page can read a local date. Until one has, the clock shows the real time.
 	if err = c.set(ctx, start, "installed"); err != nil {
 		_ = c.hook.Remove(context.WithoutCancel(ctx)) // The first failure is the one to report.
 		c.hook, c.state = nil, state{}
@@ -77,7 +83,7 @@ func (c *clock) set(ctx context.Context, to moment, mode string) error {
 		return err
 	}
 	next := setting{Time: ms, At: time.Now().UnixMilli(), Ticking: mode != "fixed"}
-	return c.move(ctx, change{Setting: next, How: set}, state{Installed: true, Mode: mode, Time: to})
+	return c.move(ctx, change{setting: next, How: set}, state{Installed: true, Mode: mode, Time: to})
 }
 
 func (c *clock) skip(ctx context.Context, how string, ms int64) error {
@@ -85,7 +91,7 @@ func (c *clock) skip(ctx context.Context, how string, ms int64) error {
 	if next.Time += ms; next.Time > lastDate {
 		return tool.BadArgument.Errorf("%d ms would take the clock past the last date that JavaScript can hold.", ms)
 	}
-	return c.move(ctx, change{Setting: next, How: how, By: &ms}, c.state)
+	return c.move(ctx, change{setting: next, How: how, By: &ms}, c.state)
 }
 
 func (c *clock) pause(ctx context.Context, at moment) error {
@@ -99,32 +105,30 @@ func (c *clock) pause(ctx context.Context, at moment) error {
 			Next("Pause at a later time, or use clock_set_time, which goes either way.")
 	}
 	next.Time, next.Ticking = ms, false
-	return c.move(ctx, change{Setting: next, How: jump}, state{Installed: true, Mode: "paused", Time: at})
+	return c.move(ctx, change{setting: next, How: jump}, state{Installed: true, Mode: "paused", Time: at})
 }
 
 func (c *clock) resume(ctx context.Context) error {
 	next := c.setting.current()
 	next.Ticking = true
-	return c.move(ctx, change{Setting: next, How: set}, state{Installed: true, Mode: "running"})
+	return c.move(ctx, change{setting: next, How: set}, state{Installed: true, Mode: "running"})
 }
 
-// move tells future documents first, so that none born meanwhile is left behind.
 func (c *clock) move(ctx context.Context, to change, then state) error {
-	to.Setting.Turn = c.setting.Turn + 1
-	if err := c.hook.Update(ctx, to.Setting); err != nil {
-		return err
+	c.setting.Turn++
+	to.Turn = c.setting.Turn
+	var cutShort []bool
+	err := c.hook.Announce(ctx, "move", to, &cutShort)
+	// A timer may open a blocking dialog, or the caller may give up: the pages still get there.
+	if err == nil || tool.AsError(err).Details["sent"] != false {
+		c.setting, c.state = to.setting, then
 	}
-	c.setting, c.state = to.Setting, then
-	var whole []bool
-	if err := c.hook.Broadcast(ctx, "move", to, &whole); err != nil {
-		return err
-	}
-	if slices.Contains(whole, false) {
+	if slices.Contains(cutShort, true) {
 		return tool.BadArgument.Errorf("The span holds more than 250,000 timer firings in one page. "+
-			"The clock stepped through those and jumped the rest, to %s.", iso(to.Setting.Time)).
+			"The clock stepped through those and jumped the rest, to %s.", iso(to.Time)).
 			Next("Run for shorter spans, or use clock_advance.")
 	}
-	return nil
+	return err
 }
 
 func iso(ms int64) string { return time.UnixMilli(ms).UTC().Format(time.RFC3339Nano) }

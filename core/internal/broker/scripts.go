@@ -29,6 +29,7 @@ func scriptRequests() map[string]handler {
 		"hook.install":   typed(installHook),
 		"hook.call":      onScript(callHook),
 		"hook.broadcast": onScript(broadcastHook),
+		"hook.announce":  onScript(announceHook),
 		"hook.update":    onScript(updateHook),
 	}
 }

@@ -188,13 +188,22 @@ func (h *documentHook) relay(event devtools.Event) {
 }
 
 // everywhere evaluates an expression in all documents at once. One that goes meanwhile is left out.
-func (h *documentHook) everywhere(ctx context.Context, expression string) (results []codec.Raw, err error) {
-	var started []evaluation
+func (h *documentHook) everywhere(ctx context.Context, expression string) ([]codec.Raw, error) {
+	return gather(ctx, h.startEverywhere(expression, map[string]bool{}))
+}
+
+// startEverywhere sends an expression to the documents that are not yet in reached, and adds them to it.
+func (h *documentHook) startEverywhere(expression string, reached map[string]bool) (started []evaluation) {
 	for _, s := range h.tree.All() {
-		if w, ok := presentWorld(s, h.spec.World); ok {
+		if w, ok := presentWorld(s, h.spec.World); ok && !reached[w.UniqueID] {
+			reached[w.UniqueID] = true
 			started = append(started, start(s, w, expression))
 		}
 	}
+	return started
+}
+
+func gather(ctx context.Context, started []evaluation) (results []codec.Raw, err error) {
 	for _, e := range started {
 		result, failure := e.result(ctx)
 		if failure == nil {
@@ -224,7 +233,13 @@ func (h *documentHook) Broadcast(ctx context.Context, fn string, args codec.Raw)
 }
 
 func (h *documentHook) Update(ctx context.Context, args codec.Raw) error {
+	h.replaceScripts(args)
+	return h.awaitScripts(ctx)
+}
+
+func (h *documentHook) replaceScripts(args codec.Raw) {
 	h.mu.Lock()
+	defer h.mu.Unlock()
 	h.spec.Args = args
 	h.version++
 	for _, t := range h.targets {
@@ -232,8 +247,6 @@ func (h *documentHook) Update(ctx context.Context, args codec.Raw) error {
 		h.addScript(t)
 		old.removeScript()
 	}
-	h.mu.Unlock()
-	return h.awaitScripts(ctx)
 }
 
 func (h *documentHook) Flush(ctx context.Context) error {

@@ -1,4 +1,4 @@
-// A fake clock for one document. Its exports are `install` and `move`.
+// A fake clock for one document. Its exports are `install`, `move` and `parse`.
 //
 // Timers are scheduled on `ticks`, which performance.now() reads and which never run backwards.
 // The date is `ticks + offset`, so setting it fires nothing. Due times and held ticks are whole
@@ -38,7 +38,7 @@ let since;
 /** How many timers deep the running one was set. */
 let depth = 0;
 let alarm = { id: 0, due: Infinity };
-let moving = real.Promise.resolve(true);
+let moving = real.Promise.resolve(false);
 let removed = false;
 /** @type {(() => void)[]} */
 const afterLastTimer = [];
@@ -169,19 +169,19 @@ async function step(end) {
 
 /**
  * Brings this document to `setting`: at once ("set"), or through `by` ms of timers ("jump", "step").
- * Resolves to false if stepping was cut short.
- * @param {{setting: Setting, how: "set" | "jump" | "step", by?: number}} change
+ * Resolves to true if stepping was cut short.
+ * @param {Setting & {how: "set" | "jump" | "step", by?: number}} change
  */
-exports.move = ({ setting, how, by }) => {
+exports.move = ({ how, by, ...setting }) => {
   moving = moving.then(async () => {
-    if (setting.turn <= turn || removed) return true;
+    if (setting.turn <= turn || removed) return false;
     turn = setting.turn;
     hold();
     const end = base + (by ?? Math.max(0, setting.time - now()));
     if (how === 'jump') await jump(end);
     const whole = how !== 'step' || (await step(end));
     adopt(removed ? realTime() : setting);
-    return whole;
+    return !whole;
   });
   return moving;
 };
