@@ -32,6 +32,12 @@ func TestFormsKeepWhatTheyWereGiven(t *testing.T) {
 	s.OK("electron_type_into_editor", on("#cell", "text", "clicked first"))
 	expect(t, app, `short "1234"`, `pin "1234"`, `day "2030-02-03"`, `cellField "clicked first"`)
 
+	// A line break does not submit, and a key for plain text stays out of the field that had the focus.
+	s.OK("electron_type", on("#query", "text", "\n")).Want("value", "")
+	s.OK("electron_key", on("#prose", "key", "x"))
+	s.OK("electron_key", on("#query", "key", "Enter"))
+	expect(t, app, `query ""`, "submitted")
+
 	s.Fail("BAD_ARGUMENT", "electron_type", on("#day", "text", "tomorrow"))
 	s.Fail("BAD_ARGUMENT", "electron_type", on("#plain", "text", "x"))
 	s.Fail("ELEMENT_DISABLED", "electron_type", once("#locked", "text", "x"))

@@ -26,7 +26,7 @@ func TestTheMouseGoesOnlyWhereAPersonsCould(t *testing.T) {
 	expect(t, app, "ping")
 
 	// What a person can reach is clicked in one try, and nothing beside it.
-	for _, id := range []string{"half", "clear", "remove-2", "remove-1", "tab", "pulse", "shy", "deep", "bottom"} {
+	for _, id := range []string{"half", "clear", "remove-2", "remove-1", "tab", "pulse", "shy", "edge", "deep", "bottom"} {
 		s.OK("electron_click", once("#"+id))
 		expect(t, app, id)
 	}

@@ -78,16 +78,17 @@ type readiness struct {
 	Width float64 `json:"width"` // of the viewport that At is in
 	Cover string  `json:"cover"` // what a forced action lands on instead
 
-	Pin    int       `json:"pin"` // the control that the target stands for
-	What   string    `json:"what"`
-	Kind   fieldKind `json:"kind"`
-	Fresh  bool      `json:"fresh"` // the field did not have the focus
-	Part   bool      `json:"part"`  // the target is only a part of an editable region
-	Empty  bool      `json:"empty"`
-	Idle   bool      `json:"idle"` // nothing has the focus
-	Done   bool      `json:"done"`
-	State  string    `json:"state"`
-	Values []string  `json:"values"` // of the options that were asked for
+	Pin       int       `json:"pin"` // the control that the target stands for
+	What      string    `json:"what"`
+	Kind      fieldKind `json:"kind"`
+	Fresh     bool      `json:"fresh"` // the field did not have the focus
+	Part      bool      `json:"part"`  // the target is only a part of an editable region
+	Empty     bool      `json:"empty"`
+	OpenEnded bool      `json:"openEnded"` // the browser cannot select all that the field holds
+	Idle      bool      `json:"idle"`      // nothing has the focus
+	Done      bool      `json:"done"`
+	State     string    `json:"state"`
+	Values    []string  `json:"values"` // of the options that were asked for
 }
 
 // action is one call's attempts at its target.

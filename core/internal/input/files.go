@@ -103,24 +103,32 @@ func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (
 		return map[string]any{"type": kind, "x": s.point.X, "y": s.point.Y, "data": data}
 	}
 	cdp := s.contents().CDP()
-	// A page hears of a drag in the order enter, over; many lay out their drop zone in between.
-	for _, kind := range []string{"dragEnter", "dragOver"} {
-		err := cdp.Call(ctx, dispatchDrag, event(kind), nil)
-		if err == nil {
-			err = s.found.Call(ctx, "nextFrame", nil, nil)
+	unwelcome := noEffect("Nothing at the %s accepts this drop: no dragover listener there calls preventDefault.", a.subject())
+	// Many pages lay out their drop zone only once a drag has entered.
+	var welcome bool
+	var err error
+	for _, kind := range []string{"dragEnter", "dragOver", "dragOver", "dragOver", "dragOver"} {
+		if err = cdp.Call(ctx, dispatchDrag, event(kind), nil); err == nil {
+			err = s.found.Call(ctx, "welcomesDrop", s.At, &welcome)
 		}
-		if err != nil {
-			cdp.Send(dispatchDrag, event("dragCancel"))
-			return verdict{}, err
+		if err != nil || welcome && kind == "dragOver" {
+			break
 		}
 	}
-	if err := s.found.Call(ctx, "expectDrop", map[string]any{"guard": s.order, "mimeType": mimeType}, nil); err != nil {
+	// Letting go where it is not welcome would have Electron open the file, or follow the link.
+	if err == nil && !welcome {
+		err = unwelcome
+	}
+	if err == nil {
+		err = s.found.Call(ctx, "expectDrop", map[string]any{"guard": s.order, "mimeType": mimeType}, nil)
+	}
+	if err != nil {
 		cdp.Send(dispatchDrag, event("dragCancel"))
 		return verdict{}, err
 	}
 	v, err := s.send(ctx, delivery{method: dispatchDrag, events: events(event("drop")), linger: dropLinger})
 	if err == nil && v.cut == nil && v.Passed+v.Refused == 0 && !s.isEmbedding() {
-		err = noEffect("Nothing at the %s accepts this drop: no dragover listener there calls preventDefault.", a.subject())
+		err = unwelcome
 	}
 	return v, err
 }

@@ -96,14 +96,18 @@ func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdi
 	breaks := strings.Count(q.Text, "\n")
 	// In an editable region the browser stores line breaks as blocks, and runs of spaces as no-break ones.
 	spaced := breaks > 0 || strings.Contains(q.Text, "  ")
+	text := q.Text
+	if s.Kind == oneLine {
+		text = strings.TrimRight(text, "\r\n") // A line break on its own would submit the form.
+	}
 	switch {
-	case q.Text == "" && s.Kind != picked:
+	case text == "" && s.Kind != picked && !s.OpenEnded:
 		// In an empty field the key could only do something else, such as remove a tag.
 		if replace && !s.Empty {
 			d.method, d.events = dispatchKey, events(Chord{key: usLayout().byName["delete"]}.events(false)...)
 		}
 		return s.send(ctx, d)
-	case s.Kind == picked, s.Kind == prose, s.Kind == richText && spaced, s.Kind == manyLines && breaks > mostInsertedLines:
+	case s.Kind == picked, s.Kind == prose, s.OpenEnded, s.Kind == richText && spaced, s.Kind == manyLines && breaks > mostInsertedLines:
 		var outcome string
 		args := map[string]any{"id": q.ID, "text": q.Text, "whole": q.Whole}
 		if err := s.found.Call(ctx, "putText", args, &outcome); err != nil {
@@ -115,7 +119,7 @@ func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdi
 		}
 		return s.send(ctx, d)
 	}
-	d.method, d.events = "Input.insertText", events(map[string]string{"text": q.Text})
+	d.method, d.events = "Input.insertText", events(map[string]string{"text": text})
 	return s.send(ctx, d)
 }
 

@@ -110,7 +110,7 @@ api.chooseOptions = async (element, args) => {
   const wanted = values();
   announceChange(list);
   // Frameworks put a refused value back in a microtask.
-  await scheduler.postTask(() => {});
+  await nextTask();
   return { wanted, selected: values() };
 };
 

@@ -11,7 +11,7 @@ api.putText = ({ id, text, whole }) => {
   if (lastGuard?.id !== id || performance.now() > lastGuard.due) return 'late';
   if (!field || !hasFocusWithin(field)) return 'astray';
   const kind = fieldKind(field);
-  if ((kind === 'prose' || kind === 'rich') && offerPaste(field, text)) return 'done';
+  if ((kind === 'prose' || kind === 'rich') && text && offerPaste(field, text)) return 'done';
   // ProseMirror declines a paste only when it is not to be edited.
   if (kind === 'prose') return 'done';
 
@@ -93,7 +93,7 @@ function insertPreformatted(host, text, whole) {
   const span = document.createElement('span');
   span.style.whiteSpace = 'pre-wrap';
   span.append(text);
-  if (whole) host.replaceChildren(span);
+  if (whole) host.replaceChildren(/\n| {2}/.test(text) ? span : text);
   else {
     selection.deleteFromDocument();
     selection.getRangeAt(0).insertNode(span);
@@ -102,5 +102,6 @@ function insertPreformatted(host, text, whole) {
   // Where line breaks show, the last one only props its line open: see editableText().
   const propped = getComputedStyle(host).whiteSpaceCollapse !== 'collapse';
   if (propped && text.endsWith('\n') && !span.nextSibling) span.after(document.createElement('br'));
-  selection.collapse(span.firstChild, text.length);
+  if (span.isConnected) selection.collapse(span.firstChild, text.length);
+  else selection.collapse(host, host.childNodes.length);
 }

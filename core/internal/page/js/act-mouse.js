@@ -94,7 +94,27 @@ api.expectDrag = () => {
 /** Whether one has started. */
 api.isDragging = () => !!lastDragStart && !lastDragStart.defaultPrevented;
 
-api.nextFrame = nextFrame;
+/** @type {Event | undefined} */
+let lastDragOver;
+/** @param {Event} event */
+function noteDragOver(event) {
+  lastDragOver = event;
+}
+
+/**
+ * Waits a frame, and says whether what is at the point took the dragover of that frame as welcome.
+ * @param {Point} point
+ */
+api.welcomesDrop = async (point) => {
+  addEventListener('dragover', noteDragOver, { capture: true, once: true });
+  await nextFrame();
+  const accepted = lastDragOver?.defaultPrevented;
+  lastDragOver = undefined;
+  const hit = hitAt(point);
+  // The browser accepts for these, and a frame's answer cannot be seen from here.
+  const native = closestDrawn(hit, `${TEXT_INPUT}, input[type=file], iframe, webview`);
+  return !!(accepted || native || (hit instanceof HTMLElement && hit.isContentEditable));
+};
 
 /**
  * Guards a drop. Any element may take it: many apps lay a drop zone over the page once a drag enters.
@@ -106,7 +126,7 @@ api.expectDrop = ({ guard: order, mimeType }) => {
     if (event.type === 'dragleave') return void (event.relatedTarget || guard.end());
     const seen = guard.admit(true) && mimeType ? retyped(event, mimeType) : event;
     guard.swallowIfRefused(event);
-    void scheduler.postTask(() => {
+    void nextTask().then(() => {
       guard.verdict.prevented = seen.defaultPrevented;
       guard.end();
     });

@@ -32,6 +32,11 @@ function boxesOf(element) {
   /** @param {DOMRectList} list */
   const solid = (list) => [...list].filter((box) => box.width > 0 && box.height > 0);
   if (!isLaidOut(element)) return [];
+  if (element instanceof SVGGeometryElement) {
+    // The box of a shape leaves out its stroke, which is all there is to a level line.
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return width + height > 0 ? [new DOMRect(x - 0.5, y - 0.5, width + 1, height + 1)] : [];
+  }
   const boxes = solid(element.getClientRects());
   if (boxes.length > 0) return boxes;
   // An element with no size, or with `display: contents`, is where its content is.
@@ -80,6 +85,7 @@ function* pointsOn(element, position) {
   for (const part of [element, ...ownLabels(element)]) {
     for (const box of boxesOf(part).slice(0, 4)) {
       yield middleOf(box);
+      if (part instanceof SVGGeometryElement) yield* pointsAlong(part);
       const shown = unclipped(box, part);
       if (!shown) continue;
       for (const down of [0.5, 0.15, 0.85, Math.min(0.1, 10 / shown.height)]) {
@@ -89,6 +95,20 @@ function* pointsOn(element, position) {
       }
     }
   }
+}
+
+/**
+ * Points on a shape's outline, such as the edge of a diagram.
+ * @param {SVGGeometryElement} shape
+ * @returns {Point[]}
+ */
+function pointsAlong(shape) {
+  return [0.5, 0.25, 0.75].map((part) => {
+    const { x, y } = shape
+      .getPointAtLength(shape.getTotalLength() * part)
+      .matrixTransform(shape.getScreenCTM() ?? undefined);
+    return { x, y };
+  });
 }
 
 /** @param {Point} point */
@@ -129,6 +149,11 @@ function describeCover(hit, element) {
   if (within(hit, element))
     return `${hit.localName} (the target is clipped, inert or lets the mouse through)`;
   return describe(hit);
+}
+
+/** Resolves after the running task. After input, a task of lower priority would wait for a frame. */
+function nextTask() {
+  return scheduler.postTask(() => {}, { priority: 'user-blocking' });
 }
 
 /** Resolves when the page has drawn a frame, or should have. */

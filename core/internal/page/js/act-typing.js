@@ -40,7 +40,7 @@ function hasFocusWithin(element) {
 function focusOn(element) {
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
   const had = hasFocusWithin(element);
-  if (element === document.body) /** @type {HTMLElement | null} */ (activeElement())?.blur();
+
   if (!document.hasFocus()) window.focus();
   element.focus({ preventScroll: true });
   if (had || !hasFocusWithin(element) || closestDrawn(element, CODE_EDITOR)) return;
@@ -104,8 +104,15 @@ api.aimKeys = async (element, args) => {
   let target = element;
   if (element) {
     target = keyTargetFor(element);
+    // Keys for an element that takes no focus go to its ancestor, and not to another field within that.
+    const elsewhere = target !== element && within(target, element) && !hasFocusWithin(element);
+    const stray = elsewhere && !fieldFor(element) && activeElement() !== target ? activeElement() : null;
     found = await enter(target, args, element);
     if (found.obstacle) return readiness(element, found);
+    if (stray instanceof HTMLElement && stray === activeElement()) {
+      stray.blur();
+      focusOn(target);
+    }
   } else if (!args.resume && !document.hasFocus() && window !== top) window.focus();
 
   const active = activeElement();
@@ -148,6 +155,7 @@ api.aimText = async (element, args) => {
     fresh,
     part,
     empty: typing.before === '',
+    openEnded: kind === 'rich' && !!args.replace && !part && endsInBareBreak(field),
   });
 };
 
@@ -159,6 +167,14 @@ api.focusedField = async () => {
   }
   return 0;
 };
+
+/**
+ * Whether a region ends as insertPreformatted() may leave it: in a line break that no selection can take in.
+ * @param {Element} host
+ */
+function endsInBareBreak({ lastChild }) {
+  return lastChild instanceof HTMLSpanElement && !!lastChild.textContent?.endsWith('\n');
+}
 
 /** @param {Element} element */
 function selectAllIn(element) {
@@ -176,7 +192,7 @@ function selectAllIn(element) {
 api.typed = async ({ id, text = '', whole, patient }) => {
   const verdict = await api.verdict({ id });
   // The guard hears an event before the app and the browser act on it.
-  await scheduler.postTask(() => {});
+  await nextTask();
   const { field, before, changed, lastKey } = typing ?? {};
   if (!verdict || !field) return verdict;
   for (let frame = 0; patient && frame < 5 && fieldText(field) === before; frame++) await nextFrame();
