@@ -76,7 +76,10 @@ func (l *line) appendDetails(out []byte) []byte {
 	if l.value == "" && (l.role == "textbox" || l.role == "searchbox") {
 		out = append(out, ` value=""`...)
 	}
-	out = appendField(out, "value", l.value, longestLabel)
+	// A checkbox without a value of its own has "on", checked or not, and a button's value is its name.
+	if (l.value != "on" || l.flags[flagChecked] == '-') && (l.role != "button" || l.value != l.name) {
+		out = appendField(out, "value", l.value, longestLabel)
+	}
 	out = appendField(out, "placeholder", l.placeholder, longestLabel)
 	out = appendField(out, "desc", l.description, longestLabel)
 	if l.tag == "select" {

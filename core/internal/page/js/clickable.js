@@ -55,15 +55,6 @@ function namesItsControl(label) {
  */
 function listedValue(element, role) {
   if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
-  if (element instanceof HTMLInputElement) {
-    if (BUTTON_TYPES.has(element.type)) return '';
-    // "on" is what a checkbox without a value submits, checked or not.
-    if (CHECKED_ROLES.has(role)) return element.getAttribute('value') ?? '';
-  }
-  if (
-    element instanceof HTMLOutputElement ||
-    !(READONLY_ROLES.has(role) || 'value' in element || role === 'progressbar')
-  )
-    return '';
-  return controlValue(element) ?? '';
+  if (element instanceof HTMLInputElement) return element.value;
+  return READONLY_ROLES.has(role) || role === 'listbox' || role === 'progressbar' ? (controlValue(element) ?? '') : '';
 }

@@ -25,12 +25,11 @@ function builtIn(node, name) {
  * @param {Element} element
  */
 function isMaskedForm(element) {
-  if (!(element instanceof HTMLFormElement)) return false;
-  // These are common names of fields, and we never read them from a form.
-  const masks = (/** @type {string} */ name) =>
-    name in Element.prototype && !/^(id|role|prefix|part|slot|remove|before|after|scroll)$/.test(name);
-  return Object.getOwnPropertyNames(element).some(masks);
+  return element instanceof HTMLFormElement && NEEDED_MEMBERS.some((name) => element[name] !== builtIn(element, name));
 }
+
+/** What a walk uses of every element. @type {(keyof Element)[]} */
+const NEEDED_MEMBERS = ['localName', 'getAttribute', 'hasAttribute', 'hasAttributes', 'matches', 'checkVisibility', 'getBoundingClientRect', 'shadowRoot'];
 
 /**
  * The shadow root of an element, open or closed.

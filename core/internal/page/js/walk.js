@@ -302,7 +302,9 @@ class Walk {
   finish() {
     this.flush();
     inherit(this.fresh);
-    for (const { element, identity, line } of this.fresh) {
+    // Controls with a role come first, so that their numbers do not depend on what else looks clickable.
+    const order = (/** @type {{identity: Identity}} */ each) => Number(!CONTROL_ROLES.has(each.identity.role));
+    for (const { element, identity, line } of this.fresh.sort((a, b) => order(a) - order(b))) {
       line.id = (currentRecord(element, identity) ?? enrol(element, identity)).id;
     }
     const page = {

@@ -1,0 +1,159 @@
+package seeing
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+const people = `<ul id=list></ul><script>
+	const item = ([name, status]) => '<li><b>' + name + '</b> <i>' + status + '</i> <button onclick="saw(this.parentNode.firstChild.textContent)">Drop</button></li>'
+	window.render = (...rows) => list.innerHTML = rows.map(item).join('')
+	render(['Ada', 'away'], ['Ben', 'away'])</script>`
+
+func TestRefs(t *testing.T) {
+	s := newStage(t)
+
+	s.scene("a cloned or forged attribute misleads nobody", `<p id=first><button onclick="saw(this.textContent)">Archive March</button></p>`, func(s stage) {
+		ref := s.ref("Archive March")
+		s.OK("electron_get_attribute", A{"ref": ref, "name": "data-sw-ref"}).Want("value", fmt.Sprint(ref))
+		s.run(`const copy = first.cloneNode(true); copy.firstChild.textContent = 'Archive April'; document.body.prepend(copy)`)
+		echoed := s.OK("electron_click", A{"ref": ref}).Str("target")
+		s.OK("electron_click", A{"selector": echoed})
+		s.SawOnly("Archive March", "Archive March")
+		s.OK("electron_get_state", A{"selector": "text=April"}).Want("ref", nil)
+	})
+
+	s.scene("a recycled node is refused", `<button id=one onclick="saw(this.textContent)">Pay Ada</button>`+people, func(s stage) {
+		text := s.text()
+		pay, dropAda := s.refAfter(text, "\n"), s.refAfter(text, `"Ada away"`)
+		s.run(`one.textContent = 'Pay Ben'; list.firstChild.firstChild.textContent = 'Cy'`)
+		s.Fail("REF_NOT_FOUND", "electron_click", A{"ref": pay}).Has("error", `now reads button "Pay Ben"`)
+		s.Fail("REF_NOT_FOUND", "electron_click", A{"ref": dropAda}).Has("error", "Ada", "Cy")
+		// A later snapshot does not make the old number right again, and a read still follows the node.
+		s.text()
+		s.Fail("REF_NOT_FOUND", "electron_click", A{"ref": pay})
+		s.OK("electron_get_text", A{"ref": pay}).Want("text", "Pay Ben")
+		s.OK("electron_click", A{"ref": s.ref("Pay Ben")})
+		s.SawOnly("Pay Ben")
+	})
+
+	s.scene("a list that shifts its data through its nodes", `<div id=list></div><script>
+		const names = ['File 1', 'File 2', 'File 3']
+		list.innerHTML = names.map(name => '<div><span>' + name + '</span><button>Trash</button></div>').join('')
+		list.onclick = ({target}) => {
+			saw(names.splice([...list.children].indexOf(target.parentNode), 1))
+			list.lastChild.remove()
+			names.forEach((name, at) => list.children[at].firstChild.textContent = name)
+		}</script>`, func(s stage) {
+		ref := s.refAfter(s.text(), "File 1")
+		s.OK("electron_click", A{"ref": ref})
+		s.Fail("REF_NOT_FOUND", "electron_click", A{"ref": ref}).Has("error", "File 2")
+		s.SawOnly("File 1")
+	})
+
+	s.scene("an action may change its own target", `<button onclick="saw(this.textContent); this.textContent = this.textContent == 'Play' ? 'Pause' : 'Play'">Play</button>
+		<ul><li>Apples: <b>1</b> <button onclick="saw(++this.previousElementSibling.textContent)">More</button><li>Pears: <b>1</b> <button>More</button></ul>
+		<ol><li><span>Figs: 1</span> <button onclick="saw(this.previousElementSibling.textContent += 0)">Tenfold</button><li><span>Plums: 1</span></ol>`, func(s stage) {
+		text := s.text()
+		play, more, tenfold := s.refAfter(text, "\n"), s.refAfter(text, "Apples"), s.refAfter(text, "Figs")
+		for _, ref := range []int{play, play, play, more, more, tenfold, tenfold, play} {
+			s.OK("electron_click", A{"ref": ref})
+		}
+		s.SawOnly("Play", "Pause", "Play", "2", "3", "Figs: 10", "Figs: 100", "Pause")
+	})
+
+	s.scene("a ref survives a re-render of its row", people, func(s stage) {
+		text := s.text()
+		ada, ben := s.refAfter(text, "Ada"), s.refAfter(text, "Ben")
+		s.run(`render(['Cy', 'away'], ['Ben', 'here'], ['Ada', 'away'])`)
+		s.OK("electron_click", A{"ref": ada})
+		s.OK("electron_click", A{"ref": ben})
+		s.run(`render(['Ben', 'here'], ['Ben', 'here'])`)
+		s.Fail("SELECTOR_NO_MATCH", "electron_click", A{"ref": ben}).Want("similar_refs.0.name", "Drop")
+		s.OK("electron_exists", A{"ref": ada}).Want("exists", false)
+		s.OK("electron_wait_for_selector", A{"ref": ada, "state": "detached"})
+		s.text()
+		s.Fail("REF_NOT_FOUND", "electron_exists", A{"ref": ada})
+		s.Fail("REF_NOT_FOUND", "electron_click", A{"ref": 999999}).Has("error", "never")
+		s.SawOnly("Ada", "Ben")
+	})
+
+	s.scene("the OK of one dialog is not that of the next", `<div id=place></div><script>
+		window.ask = question => place.innerHTML = '<div role=dialog><p>' + question + '</p><button>OK</button></div>'
+		ask('Save the draft?')</script>`, func(s stage) {
+		ref := s.ref("OK")
+		s.run(`ask('Erase everything?')`)
+		s.Fail("SELECTOR_NO_MATCH", "electron_click", A{"ref": ref})
+	})
+
+	s.scene("an action never chooses among visible matches", people+`<button hidden class=only>Keep</button><button class=only onclick="saw('kept')">Keep</button>`, func(s stage) {
+		reply := s.Fail("AMBIGUOUS_TARGET", "electron_click", A{"selector": "text=Drop"}).Has("similar_refs.0.row", "Ada").Has("similar_refs.1.row", "Ben")
+		s.OK("electron_click", A{"ref": reply.Int("similar_refs.1.ref")})
+		s.OK("electron_click", A{"selector": ".only"})
+		s.SawOnly("Ben", "kept")
+		s.OK("electron_get_text", A{"selector": "li b"}).Want("text", "Ada").Want("match_count", 2)
+	})
+
+	s.scene("shadow roots, open and closed", `<div id=a></div><div id=b></div><x-card><button onclick="saw('Slotted')">Slotted</button></x-card><div id=late></div><script>
+		const button = name => '<button class=' + name + ' onclick="saw(this.textContent)">' + name + '</button>'
+		window.shut = (host, html) => Object.assign(host.attachShadow({mode: 'closed'}), {innerHTML: html})
+		a.attachShadow({mode: 'open'}).innerHTML = button('Open')
+		shut(shut(b, button('Shut') + '<p></p>').lastChild, button('Nested'))
+		shut(document.querySelector('x-card'), '<h2>Card</h2><slot></slot>')</script>`, func(s stage) {
+		s.OK("electron_get_state", A{"selector": "#b .Nested"}).Want("state.shadow_closed", true)
+		s.wantLines(s.text(), `
+[#] button "Open"
+[#] button "Shut" shadow-closed
+[#] button "Nested" shadow-closed
+[-] heading "Card" shadow-closed
+[#] button "Slotted"`)
+		s.run(`shut(late, '<button onclick="saw(this.textContent)">Late</button>')`)
+		names := []string{"Open", "Shut", "Nested", "Slotted", "Late"}
+		for _, name := range names {
+			ref := s.ref(name)
+			s.OK("electron_exists", A{"ref": ref}).Want("exists", true)
+			s.OK("electron_get_text", A{"ref": ref}).Want("text", name)
+			s.OK("electron_click", A{"ref": ref})
+		}
+		s.SawOnly(names...)
+	})
+
+	other := "$SITE/?html=" + url.QueryEscape(`<button onclick="saw('Cross')">Cross</button><input aria-label=Code>`)
+	guest := "$SITE/?html=" + url.QueryEscape(`<title>Guest</title><button onclick="saw('Guest')">Guest</button>`)
+	s.scene("frames, webviews and views make one tree", `<button>Top</button>
+		<iframe title=Payment height=50 srcdoc="<button onclick=&quot;top.saw('Same')&quot;>Same</button>"></iframe>
+		<iframe height=50 src="`+other+`"></iframe><iframe hidden srcdoc="<button>Unseen</button>"></iframe>
+		<webview style="height:60px" src="`+guest+`"></webview><p>End</p>`, func(s stage) {
+		s.direct("/add-view", `<title>Panel</title><button onclick="saw('View')">View</button>`)
+		s.OK("electron_expect_count", A{"role": "button", "visible": true, "equals": 5, "timeoutMs": 30000})
+		s.wantLines(s.text(), `
+[#] button "Top"
+frame "Payment"
+  [#] button "Same"
+frame ""
+  [#] button "Cross"
+  [#] textbox "Code" value=""
+webview "Guest"
+  [#] button "Guest"
+text "End"
+view "Panel"
+  [#] button "View"`)
+		for _, name := range []string{"Same", "Cross", "Guest", "View"} {
+			ref := s.ref(name)
+			s.OK("electron_expect_text", A{"ref": ref, "equals": name})
+			s.OK("electron_click", A{"ref": ref})
+			s.Saw(name)
+		}
+		code := s.ref("Code")
+		s.OK("electron_type", A{"ref": code, "text": "42"})
+		s.OK("electron_focused_element", nil).Want("focused.ref", code)
+		s.direct("/hide-view", "")
+		s.run(`document.querySelectorAll('iframe')[1].remove()`)
+		if diff := s.text(A{"since": "last"}); !strings.Contains(diff, `- view "Panel"`) || !strings.Contains(diff, `] textbox "Code"`) {
+			s.t.Errorf("the diff lacks the view and the frame that went:\n%s", diff)
+		}
+		s.Fail("REF_NOT_FOUND", "electron_get_value", A{"ref": code})
+	})
+}
