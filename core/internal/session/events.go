@@ -13,6 +13,19 @@ func (s *Session) prepare(_ *surface.Surface, cdp *devtools.Session) {
 	}
 }
 
+// copiedBinding is the function through which js/copy.page.js reports.
+const copiedBinding = "stagewrightCopied"
+
+func watchClipboard(cdp *devtools.Session) {
+	cdp.Send("Runtime.addBinding", map[string]string{"name": copiedBinding})
+	cdp.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": script("copy.page"), "runImmediately": true})
+}
+
+type bindingEvent struct {
+	Name    string `json:"name"`
+	Payload string `json:"payload"`
+}
+
 func decoded[E any](event devtools.Event, take func(E)) {
 	var params E
 	if event.Decode(&params) == nil {
@@ -40,6 +53,12 @@ func (s *Session) hearPage(r *run, event devtools.Event) {
 		decoded(event, func(e browserLogEvent) {
 			if e.Entry.Source != "worker" { // Workers are heard directly.
 				s.logFrom(from, e.entry())
+			}
+		})
+	case "Runtime.bindingCalled":
+		decoded(event, func(e bindingEvent) {
+			if e.Name == copiedBinding {
+				s.report(Effect{Kind: "clipboard", Text: e.Payload})
 			}
 		})
 	case "Inspector.targetCrashed":

@@ -123,6 +123,9 @@ func (s *Session) adopt(lk *link.Link) *run {
 	r := &run{link: lk, leaving: map[*surface.Surface]bool{}}
 	r.life, r.end = context.WithCancel(context.Background())
 	config := surface.Config{Conn: lk.CDP, Names: s.names, OnChange: func(navigated *surface.Surface) { s.reconcile(r, navigated) }}
+	if lk.Origin != nil { // A script cannot be taken out of a page again, and other apps outlive us.
+		config.OnWake = watchClipboard
+	}
 	if lk.Agent != nil {
 		config.Agent = lk.Agent
 	}

@@ -120,7 +120,9 @@ func awaitLayout(ctx context.Context, at *surface.Surface) {
 	}
 }
 
-func keptByPage() error {
+// keptByPage waits until the page is done with its refusal, or the next attempt to leave it would share that.
+func keptByPage(ctx context.Context, at *surface.Surface) error {
+	_ = at.CDP().Call(ctx, "Runtime.getIsolateId", nil, nil)
 	return tool.DialogOpen.Errorf("The page's beforeunload handler kept it open.").With("dialog", Dialog{Type: "beforeunload", Answer: Dismiss}).
 		Next(`electron_dialog_handler with perType:{beforeunload:"accept"}`)
 }
@@ -150,7 +152,7 @@ func (s *Session) reload(ctx context.Context, r *run, at *surface.Surface) error
 	})
 	switch {
 	case refused:
-		return keptByPage()
+		return keptByPage(ctx, at)
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case !reloaded:
@@ -190,7 +192,7 @@ func (s *Session) closeWindow(ctx context.Context, r *run, window *surface.Surfa
 	case errors.Is(cause, surface.ErrInterrupted):
 		return !tool.DialogOpen.Matches(cause), nil
 	case refused:
-		return false, keptByPage()
+		return false, keptByPage(ctx, window)
 	case answered || err != nil:
 		return false, err
 	}

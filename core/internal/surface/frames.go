@@ -64,7 +64,7 @@ func (t *Tree) restore(target *target, node frameNode) {
 	}
 	if !s.navigated {
 		s.show(info)
-		target.wake()
+		t.wake(target)
 	}
 	for _, child := range node.Children {
 		t.restore(target, child)
@@ -118,7 +118,7 @@ func (t *Tree) frameNavigated(target *target, e frameNode) *Surface {
 	first := !s.navigated
 	s.show(e.Frame)
 	target.crashed = false
-	target.wake()
+	t.wake(target)
 	if first {
 		return nil
 	}

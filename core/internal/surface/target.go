@@ -205,7 +205,13 @@ func (t *Tree) detached(e targetEvent) {
 		}
 		delete(t.targets, e.SessionID)
 		gone.dropWorlds(everyWorld)
-		if s := gone.surface; s.own == gone {
+		switch s := gone.surface; {
+		case s.own != gone || s.closed:
+		case s.isFrame:
+			t.removeFrames(s)
+			s.own = nil
+			go t.awaitReturn(s, s.target().cdp.Start("Page.enable", nil))
+		default:
 			t.remove(s)
 		}
 		// Chromium does not announce the end of the sessions that came through this one.
@@ -215,6 +221,18 @@ func (t *Tree) detached(e targetEvent) {
 				other.dropWorlds(everyWorld)
 				other.cdp.Abandon(devtools.ErrDetached)
 			}
+		}
+		return nil
+	})
+}
+
+// awaitReturn closes a frame whose session has ended, unless it only moved into its parent's
+// process. The parent tells of that before it answers a command that was sent afterwards.
+func (t *Tree) awaitReturn(frame *Surface, asked *devtools.Pending) {
+	_ = asked.Wait(t.life, nil) // A failure says the same.
+	t.update(func() *Surface {
+		if frame.remote && frame.own == nil && !frame.closed {
+			t.remove(frame)
 		}
 		return nil
 	})
@@ -231,12 +249,14 @@ func (t *Tree) crashed(target *target, _ struct{}) *Surface {
 // wake asks for the worlds of a target. Doing so while it still has its initial
 // empty document would give that a script context, and run the app's preload
 // script once too often. What was logged before is replayed.
-func (target *target) wake() {
+func (t *Tree) wake(target *target) {
 	if target.awake {
 		return
 	}
 	target.awake = true
 	target.cdp.Send("Runtime.enable", nil)
-	// An empty script is enough to make every document create the world.
+	if t.config.OnWake != nil {
+		t.config.OnWake(target.cdp)
+	}
 	target.cdp.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": gateScript, "worldName": WorldName, "runImmediately": true})
 }

@@ -53,6 +53,9 @@ type Config struct {
 	// Agent is nil when the main process is out of reach; every page then counts
 	// as a visible window. Otherwise it runs Module and its events go to Tree.Hear.
 	Agent Agent
+	// OnWake is called once for each session, when it has its first real document.
+	// It may only send commands.
+	OnWake func(cdp *devtools.Session)
 	// OnChange is called after each change. Navigated is the surface that got a new
 	// document or address, if one did. It must not block.
 	OnChange func(navigated *Surface)

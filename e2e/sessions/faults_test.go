@@ -1,0 +1,132 @@
+package sessions
+
+import (
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/electron-stagewright/stagewright-go/e2e/harness"
+)
+
+func launchFaults(t *testing.T) (*harness.Server, *harness.App) {
+	s := harness.Start(t)
+	app := s.Launch("sessions/faults.js")
+	s.OK("electron_expect_text", A{"window": "Help", "selector": "h1", "equals": "Help", "timeoutMs": 30000})
+	return s, app
+}
+
+func TestEachErrorArrivesOnceWithItsSource(t *testing.T) {
+	s, _ := launchFaults(t)
+	for _, c := range []struct{ button, source, text string }{
+		{"#typo", "renderer", "ledger is not defined"},
+		{"#promise", "renderer", "sync failed"},
+		{"#complain", "main", "upload refused: quota"},
+		{"#throw", "main", "ledger is corrupt"},
+		{"#reject", "main", "nobody caught me"},
+	} {
+		s.Effect(click(s, c.button), "error").Want("source", c.source).Has("text", c.text)
+		logs := s.OK("electron_console_logs", A{"type": "error", "match": c.text}).Want("count", 1).Want("entries.0.source", c.source)
+		if again := logs.Effects("error"); len(again) > 0 {
+			t.Errorf("%s was reported again: %v", c.button, again[0].Get(""))
+		}
+	}
+	s.OK("electron_console_logs", A{"match": "corrupt"}).Has("entries.0.text", "faults.js:")
+
+	click(s, "#warn").Want("effects", nil)
+	click(s, "#say").Want("effects", nil)
+	harness.Eventually(t, "the main process's output", func() bool {
+		return s.OK("electron_console_logs", A{"source": "main", "type": []string{"log"}}).Str("entries.0.text") == "plain output"
+	})
+	s.OK("electron_console_logs", A{"match": "nearly full"}).Want("count", 1).Want("entries.0.type", "warning")
+	s.OK("electron_console_logs", A{"since": int64(1) << 60}).Want("count", 0)
+	s.Fail("BAD_ARGUMENT", "electron_console_logs", A{"match": "("})
+}
+
+func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {
+	s, app := launchFaults(t)
+	waiting := s.Go("electron_wait_for_selector", A{"selector": "#again", "timeoutMs": 30000})
+	click(s, "#recover")
+	waiting.Reply().OK()
+
+	waiting = s.Go("electron_wait_for_selector", A{"selector": "#never", "timeoutMs": 60000})
+	click(s, "#crash")
+	waiting.Reply().Fail("RENDERER_CRASHED")
+	s.Fail("RENDERER_CRASHED", "electron_snapshot", nil).Want("retryable", true)
+	s.OK("electron_get_text", A{"window": "Help", "selector": "h1"}).Want("text", "Help")
+	s.OK("electron_window", A{"action": "reload"})
+
+	click(s, "#spin")
+	app.Saw("spinning")
+	s.Fail("APP_UNRESPONSIVE", "electron_click", A{"selector": "#exit", "timeoutMs": 200}).Want("details.process", "renderer")
+	s.Fail("APP_UNRESPONSIVE", "electron_wait_for_selector", A{"selector": "h1", "timeoutMs": 200})
+	s.OK("electron_get_text", A{"window": "Help", "selector": "h1"}).Want("text", "Help")
+	s.OK("electron_window", A{"action": "reload"})
+	s.OK("electron_get_text", A{"selector": "h1"}).Want("text", "Ledger") // The click that timed out did not end the app.
+}
+
+func TestAFrozenMainProcessIsNamedAndCanBeStopped(t *testing.T) {
+	s, app := launchFaults(t)
+	s.Call("electron_click", A{"selector": "#freeze", "timeoutMs": 500})
+	app.Saw("frozen")
+	reading := s.Go("electron_get_text", A{"selector": "h1"})
+	s.Fail("APP_UNRESPONSIVE", "electron_click", A{"selector": "#say", "timeoutMs": 200}).Want("details.process", "main")
+	s.OK("electron_status", nil).Want("sessions.0.last_error.code", "APP_UNRESPONSIVE")
+	reading.Reply().Fail("APP_UNRESPONSIVE")
+	s.OK("electron_stop", A{"timeoutMs": 200}).Want("escalated", true)
+	s.Fail("NOT_RUNNING", "electron_snapshot", nil)
+}
+
+func TestASessionOutlivesItsProcesses(t *testing.T) {
+	s, app := launchFaults(t)
+	first := app.After("started ")
+	s.Effect(click(s, "#relaunch"), "exit").Want("exit_code", 0)
+	s.OK("electron_expect_text", A{"selector": "h1", "equals": "Ledger", "timeoutMs": 30000}).Want("session_id", app.ID)
+	if app.After("started ") == first {
+		t.Fatal("the session still drives the first process")
+	}
+
+	s.Effect(click(s, "#exit"), "exit").Want("exit_code", 7)
+	s.Fail("APP_EXITED", "electron_snapshot", nil).Want("details.exit_code", 7).Has("details.stderr", "cannot open the ledger")
+	s.OK("electron_console_logs", A{"match": "cannot open"}).Want("count", 1)
+	s.OK("electron_status", nil).Want("active_sessions", 0).Want("sessions.0.exited", true)
+
+	s.OK("electron_restart", nil).Want("session_id", app.ID).Want("profile", app.Launched.Get("profile"))
+	waiting := s.Go("electron_wait_for_selector", A{"selector": "#never", "timeoutMs": 60000})
+	s.OK("electron_get_text", A{"selector": "h1"})
+	pid, _ := strconv.Atoi(app.After("started "))
+	process, err := os.FindProcess(pid)
+	if err != nil || process.Kill() != nil {
+		t.Fatalf("cannot kill process %d: %v", pid, err)
+	}
+	waiting.Reply().Fail("APP_EXITED").Want("details.signal", "SIGKILL")
+
+	s.Page("<h1>Another</h1>") // The session that exited does not stand in the way.
+	s.OK("electron_get_text", A{"selector": "h1"}).Want("text", "Another")
+	s.Fail("APP_EXITED", "electron_snapshot", A{"sessionId": app.ID})
+	s.OK("electron_stop", A{"sessionId": app.ID})
+}
+
+func TestFloodsLeaveRepliesSmall(t *testing.T) {
+	s, app := launchFaults(t)
+	s.Effect(s.OK("electron_click", A{"selector": "#giant", "timeoutMs": 30000}), "error").Has("text", "éé…")
+	app.Saw("giant")
+	s.OK("electron_console_logs", A{"type": "error"}).Want("entries.0.truncated", true)
+	harness.Eventually(t, "the line with half an emoji", func() bool {
+		return s.OK("electron_console_logs", A{"match": "^half \uFFFD$"}).Int("count") == 1
+	})
+
+	click(s, "#shout")
+	app.Saw("shouted")
+	s.OK("electron_console_logs", nil).Want("truncated", true)
+
+	s.OK("electron_click", A{"selector": "#chatter", "timeoutMs": 30000})
+	app.Saw("chattered")
+	s.OK("electron_get_text", A{"selector": "h1"}).Want("text", "Ledger")
+	logs := s.OK("electron_console_logs", A{"limit": 1, "source": "renderer"}).Want("entries.0.text", "line 99999")
+	if lost := logs.Int("overflowed"); lost < 99_000 {
+		t.Errorf("overflowed is %d after 100,000 lines", lost)
+	}
+	if peak := peakMegabytes(t, s); peak > 150 {
+		t.Errorf("the server took %d MB", peak)
+	}
+}
