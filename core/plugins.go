@@ -36,12 +36,13 @@ func (s *Server) loadPlugins(ctx context.Context) error {
 			return fmt.Errorf("the config of the plugin %s cannot be written as JSON", name)
 		}
 	}
+	taps := &network.Taps{}
 	host, err := pluginhost.Load(ctx, pluginhost.Options{
 		Specs: config.Plugins.Load, Builtin: config.Plugins.Builtin, Values: config.Plugins.Values, Configs: configs,
 		Services: broker.Services{
 			Dispatcher: s.dispatcher,
 			Sessions:   s.sessions,
-			Taps:       &network.Taps{},
+			Taps:       taps,
 			Log:        config.Log,
 			Server: protocol.Server{
 				Version: Version, MainEval: config.AllowEval.Main, RendererEval: config.AllowEval.Renderer,
@@ -54,7 +55,7 @@ func (s *Server) loadPlugins(ctx context.Context) error {
 	}
 	s.plugins = host
 	// Closers run last to first, and plugins hear the sessions end before their own teardown.
-	s.closers = append([]func(){host.Close}, s.closers...)
+	s.closers = append([]func(){taps.Close, host.Close}, s.closers...)
 	return nil
 }
 

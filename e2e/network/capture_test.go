@@ -89,6 +89,7 @@ func TestALongCaptureKeepsTheNewestAndLosesNothingUnread(t *testing.T) {
 	t.Parallel()
 	s := harness.Start(t, "--plugin", "network")
 	app := launch(t, s)
+	// With any stub, Electron 41.1 by itself would fail some of these requests.
 	s.OK("network_stub", A{"urls": []string{"/never"}})
 	s.OK("network_capture_start", A{"urls": []string{"/api/"}})
 	app.want("done", "many", "/api/item", A{"count": 1005})

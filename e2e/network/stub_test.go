@@ -1,6 +1,8 @@
 package network_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 
@@ -38,13 +40,18 @@ func TestStubsAnswerInTheServersPlace(t *testing.T) {
 	}
 
 	// Another origin needs a preflight, which the stub answers too.
-	other := newSite(t)
+	other := httptest.NewTLSServer(http.NotFoundHandler())
+	defer other.Close()
 	s.OK("network_capture_start", A{"urls": []string{"/remote", "/down"}, "methods": []string{"PUT", "GET"}, "captureBodies": true})
 	s.OK("network_stub", stub("/remote", A{"contentType": "application/json", "body": "[1]", "times": 1})).Want("note", nil)
 	app.want("200 [1]", "fetch", other.URL+"/remote", A{"method": "PUT", "headers": A{"x-custom": "1"}, "credentials": "include"})
 	app.want("failed", "fetch", "/api/down")
 	captured(t, s, 2).Want("events.0.responseBody", "[1]").Has("events.1.failure", "net::ERR_CONNECTION_REFUSED")
 	s.OK("network_capture_stop", nil)
+
+	s.OK("network_stub", stub("/old", A{"status": 302, "headers": A{"Location": "/new", "Set-Cookie": "moved=1; Path=/"}}))
+	s.OK("network_stub", stub("/new", A{"headers": A{"X-Said": "hello", "Content-Length": "99"}}))
+	app.want(app.URL+"/new hello moved=1", "details", "/old")
 
 	app.want("opened", "window", "/api/a")
 	app.Saw("first 200 second")
@@ -74,9 +81,13 @@ func TestAStubbedScriptNeedsRendererEval(t *testing.T) {
 	app.want("failed net::ERR_BLOCKED_BY_CLIENT", "net.fetch", "file:///lib.js")
 
 	s = harness.Start(t, "--plugin", "network", "--allow-eval=renderer")
-	app = launch(t, s)
+	app = launch(t, s, A{"env": A{"WATCH_REDIRECTS": "1"}})
 	s.OK("network_stub", code).Want("note", nil)
 	app.want("ran stubbed code", "script", "/lib.js")
+
+	// Stubbing leaves the app's own webRequest listener in place.
+	app.want(`200 "real"`, "fetch", "/api/login")
+	app.Saw("redirected")
 }
 
 func TestStubsEndWithThePluginAndBelongToOneSession(t *testing.T) {

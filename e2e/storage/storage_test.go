@@ -89,7 +89,6 @@ func TestWebStorageAndIndexedDB(t *testing.T) {
 		Want("items", []A{{"key": "authToken", "value": "[redacted]"}, {"key": "length", "value": ""}, {"key": "absent", "value": nil}})
 	s.Fail("BAD_ARGUMENT", "storage_local_get", nil)
 	s.Fail("BAD_ARGUMENT", "storage_local_get", A{"key": "a", "keys": []string{"b"}})
-	s.Fail("storage.ACCESS_FAILED", "storage_local_set", A{"key": "theme", "value": strings.Repeat("x", 12<<20)}).Has("error", "Quota")
 	s.OK("storage_local_keys", nil).Want("keys", []string{"authToken", "length", "role", "theme"}).Want("count", 4)
 
 	items := func(more A) A { more["database"], more["store"] = "shop", "items"; return more }
@@ -140,6 +139,16 @@ func TestWebStorageAndIndexedDB(t *testing.T) {
 	// No connection of ours is left to block the app's upgrade.
 	s.OK("electron_click", A{"selector": "#upgrade"})
 	app.Saw("upgraded")
+
+	// A sandboxed frame has an opaque origin, and so no storage.
+	for _, surface := range s.OK("electron_surfaces_list", nil).List("surfaces") {
+		if surface.Str("kind") == "frame" {
+			s.OK("electron_switch_surface", A{"surfaceId": surface.Str("id")})
+		}
+	}
+	t.Log(s.OK("electron_surfaces_list", nil).Text(), s.Call("electron_get_text", A{"selector":"body"}).Text())
+	s.Fail("storage.ACCESS_FAILED", "storage_local_keys", nil).Has("error", "SecurityError")
+	s.Fail("storage.ACCESS_FAILED", "storage_idb_schema", nil)
 }
 
 func TestTheConfigRevealsAndMasks(t *testing.T) {

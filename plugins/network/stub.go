@@ -31,6 +31,7 @@ type stubbed struct {
 	Stubbed []string `json:"stubbed"`
 	Abort   string   `json:"abort,omitzero"`
 	Note    string   `json:"note,omitzero"`
+	Warning string   `json:"warning,omitzero"`
 }
 
 func (a stubArgs) answer() (sdk.Answer, error) {
@@ -64,7 +65,7 @@ func (p *plugin) stub(ctx context.Context, a stubArgs) (stubbed, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stubs[session.ID] = append(p.stubs[session.ID], stub{a.URLs, installed})
-	result := stubbed{Stubbed: a.URLs, Abort: a.Abort}
+	result := stubbed{Stubbed: a.URLs, Abort: a.Abort, Warning: reach.Warning}
 	if !reach.Code && a.Body != "" && !strings.Contains(answer.Headers["content-type"], "json") {
 		result.Note = "Without --allow-eval=renderer this answers data requests only: a script or a document that it matches is blocked."
 	}

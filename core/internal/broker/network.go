@@ -39,9 +39,22 @@ func stubNetwork(ctx context.Context, b *Broker, a app, spec protocol.NetworkStu
 			return protocol.StubReach{}, refusal
 		}
 	}
-	return protocol.StubReach{Code: refusal == nil}, b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, _ *kept) (removable, error) {
-		return b.services.Taps.Stub(ctx, a.network(), spec, refusal == nil)
+	reach, target := protocol.StubReach{Code: refusal == nil}, a.network()
+	if target.Unsteady = a.unsteady(ctx); target.Unsteady {
+		reach.Warning = "In an Electron 41 app whose main process was not hooked from its start, a stub may make other requests fail with net::ERR_FAILED, " +
+			"and it answers with status 0 if the app listens to webRequest."
+	}
+	return reach, b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, _ *kept) (removable, error) {
+		return b.services.Taps.Stub(ctx, target, spec, refusal == nil)
 	})
+}
+
+func (a app) unsteady(ctx context.Context) bool {
+	if a.Launched() && a.Link().Agent != nil {
+		return false
+	}
+	info, err := a.Info(ctx)
+	return err == nil && info.Versions.Electron != nil && strings.HasPrefix(*info.Versions.Electron, "41.")
 }
 
 // grantStubbedCode is for answering a request for a script or a document, which is eval by another road.

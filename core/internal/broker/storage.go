@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	cdpnetwork "github.com/chromedp/cdproto/network"
-	cdpstorage "github.com/chromedp/cdproto/storage"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/hook"
@@ -66,7 +65,8 @@ func readCookies(ctx context.Context, cdp *devtools.Session, filter protocol.Coo
 	var reply struct {
 		Cookies []storedCookie `json:"cookies"`
 	}
-	method, params := cdpstorage.CommandGetCookies, any(nil)
+	// Its successor, Storage.getCookies, reads the default partition whatever the page.
+	method, params := "Network.getAllCookies", any(nil)
 	if filter.URL != "" {
 		method, params = cdpnetwork.CommandGetCookies, cdpnetwork.GetCookiesParams{URLs: []string{filter.URL}}
 	}

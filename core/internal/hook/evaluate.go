@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
+
+// documentTime is how long a surface may be between two documents.
+const documentTime = 5 * time.Second
 
 // RunInDocument evaluates a module in a surface's document and calls one of its exports.
 func RunInDocument(ctx context.Context, on *surface.Surface, world protocol.World, source, fn string, args codec.Raw) (codec.Raw, error) {
@@ -71,7 +75,12 @@ func presentWorld(on *surface.Surface, world protocol.World) (surface.World, boo
 }
 
 func begin(ctx context.Context, on *surface.Surface, world protocol.World, expression string) (evaluation, error) {
-	w, err := worldOf(ctx, on, world)
+	waiting, cancel := context.WithTimeout(ctx, documentTime)
+	defer cancel()
+	w, err := worldOf(waiting, on, world)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = tool.SurfaceUnsupported.Errorf("%s has no document in which a script can run.", on.ID())
+	}
 	if err != nil {
 		return evaluation{}, err
 	}

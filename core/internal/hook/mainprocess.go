@@ -11,11 +11,13 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-const (
-	runMethod = "script.run"
-	// noSuchMethod is the agent's answer when no module serves a method.
-	noSuchMethod = -32601
-)
+const runMethod = "script.run"
+
+// unserved reports whether the agent refused a call because no module serves it.
+func unserved(err error) bool {
+	refusal, ok := errors.AsType[*devtools.Error](err)
+	return ok && refusal.Message == "the agent has no method "+refusal.Method
+}
 
 type mainConfig struct {
 	Key    string  `json:"key"`
@@ -36,7 +38,7 @@ func load(ctx context.Context, agent *mainagent.Agent, config mainConfig) error 
 func RunInMain(ctx context.Context, agent *mainagent.Agent, source, fn string, args codec.Raw) (codec.Raw, error) {
 	call := mainCall{source, fn, args}
 	result, err := callMain(ctx, agent, runMethod, call)
-	if refusal, ok := errors.AsType[*devtools.Error](err); ok && refusal.Code == noSuchMethod {
+	if unserved(err) {
 		if err := load(ctx, agent, mainConfig{Key: runMethod}); err != nil {
 			return nil, err
 		}
@@ -48,7 +50,7 @@ func RunInMain(ctx context.Context, agent *mainagent.Agent, source, fn string, a
 func callMain(ctx context.Context, agent *mainagent.Agent, method string, call mainCall) (codec.Raw, error) {
 	var o outcome
 	err := agent.Call(ctx, method, call, &o)
-	if refusal, ok := errors.AsType[*devtools.Error](err); ok && refusal.Code != noSuchMethod {
+	if refusal, ok := errors.AsType[*devtools.Error](err); ok && !unserved(err) {
 		return nil, tool.EvalRuntimeError.Errorf("The script's result is not JSON: %s", refusal.Message)
 	}
 	if err != nil {

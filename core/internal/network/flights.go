@@ -30,6 +30,8 @@ type flight struct {
 	// a path of its own: before or after the renderer's event, one for each hop that has them.
 	wireRequests, wireResponses []map[string]string
 	onWire                      bool
+	// stubHeaders are set when the relay answers this hop, whose own traffic is not the app's.
+	stubHeaders map[string]string
 	// blocked says why a stub that matched could not answer.
 	blocked string
 }
@@ -158,6 +160,9 @@ func (t *tap) endHop(from *tapped, e networkEvent, f *flight, body bodyOf) {
 	var wireRequest, wireResponse map[string]string
 	if f.onWire {
 		wireRequest, wireResponse = shift(&f.wireRequests), shift(&f.wireResponses)
+	}
+	if f.stubHeaders != nil && f.response != nil {
+		wireRequest, wireResponse, f.response.Headers, f.stubHeaders = nil, nil, f.stubHeaders, nil
 	}
 	if len(f.watches) == 0 {
 		return

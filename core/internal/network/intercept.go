@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
+	cdpnetwork "github.com/chromedp/cdproto/network"
+
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 )
 
 const codeBlocked = "net::ERR_BLOCKED_BY_CLIENT: a stub for a script or a document needs --allow-eval=renderer"
@@ -46,33 +51,78 @@ func (t *tap) paused(from *tapped, e pausedEvent) {
 	fail := func(reason string) {
 		from.cdp.Send(fetch.CommandFailRequest, map[string]string{"requestId": e.RequestID, "errorReason": reason})
 	}
-	fulfil := func(status int, headers map[string]string, body []byte) {
-		from.cdp.Send(fetch.CommandFulfillRequest, map[string]any{
-			"requestId": e.RequestID, "responseCode": status, "body": body,
-			// The browser refuses a status whose phrase it does not know, unless it is given one.
-			"responsePhrase": cmp.Or(http.StatusText(status), "Stubbed"), "responseHeaders": headerList(headers, asked["origin"]),
-		})
-	}
 	switch s := t.stubFor(method, e.Request.URL); {
 	case s == nil:
 		from.cdp.Send(fetch.CommandContinueRequest, map[string]string{"requestId": e.RequestID})
 	case preflight:
 		// The real server may not exist. The browser must not remember this leave once the stub is gone.
-		fulfil(http.StatusNoContent, map[string]string{
+		fulfil(from, e, reply{status: http.StatusNoContent, headers: readableBy(asked["origin"], map[string]string{
 			"access-control-allow-methods": method, "access-control-allow-headers": asked["access-control-request-headers"], "access-control-max-age": "0",
-		}, nil)
+		})})
 	case s.abort.reason != "":
 		s.use(func() { fail(s.abort.reason) })
 	case !isData(e.ResourceType) && !s.mayAnswerCode():
 		t.flights.ensure(e.NetworkID).blocked = codeBlocked
 		fail("BlockedByClient")
 	default:
-		s.use(func() { fulfil(s.spec.Status, s.spec.Headers, s.spec.Body) })
+		answer := reply{s.spec.Status, readableBy(asked["origin"], s.spec.Headers), s.spec.Body}
+		if !t.Unsteady && strings.HasPrefix(e.Request.URL, "http") {
+			s.use(func() { t.divert(from, e, s.taps.relay.offer(located(answer, e.Request.URL)), answer) })
+		} else {
+			s.use(func() { fulfil(from, e, answer) })
+		}
 	}
 }
 
-// headerList lets the asking origin read the answer, unless the stub has its own word on that.
-func headerList(headers map[string]string, origin string) []fetch.HeaderEntry {
+func fulfil(from *tapped, e pausedEvent, answer reply) {
+	var headers []fetch.HeaderEntry
+	for _, name := range slices.Sorted(maps.Keys(answer.headers)) {
+		headers = append(headers, fetch.HeaderEntry{Name: name, Value: answer.headers[name]})
+	}
+	from.cdp.Send(fetch.CommandFulfillRequest, map[string]any{
+		"requestId": e.RequestID, "responseCode": answer.status, "responseHeaders": headers, "body": answer.body,
+		// The browser refuses a status whose phrase it does not know, unless it is given one.
+		"responsePhrase": cmp.Or(http.StatusText(answer.status), "Stubbed"),
+	})
+}
+
+// divert sends a request to the relay. The page still sees the address that it asked for.
+func (t *tap) divert(from *tapped, e pausedEvent, address string, answer reply) {
+	t.flights.ensure(e.NetworkID).stubHeaders = answer.headers
+	if cookie, err := http.ParseSetCookie(answer.headers["set-cookie"]); err == nil {
+		from.cdp.Send(cdpnetwork.CommandSetCookie, cookieFor(e.Request.URL, cookie))
+	}
+	from.cdp.Send(fetch.CommandContinueRequest, map[string]string{"requestId": e.RequestID, "url": address})
+}
+
+func cookieFor(address string, c *http.Cookie) protocol.NewCookie {
+	cookie := protocol.NewCookie{Name: c.Name, Value: c.Value, URL: address, Path: c.Path, HTTPOnly: c.HttpOnly, Secure: c.Secure}
+	cookie.SameSite = map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}[c.SameSite]
+	if c.Domain != "" {
+		cookie.Domain = "." + strings.TrimPrefix(c.Domain, ".")
+	}
+	if c.MaxAge != 0 {
+		cookie.Expires = new(float64(time.Now().Unix() + int64(c.MaxAge)))
+	} else if !c.Expires.IsZero() {
+		cookie.Expires = new(float64(max(c.Expires.Unix(), 1)))
+	}
+	return cookie
+}
+
+// located makes a redirect's Location absolute, or it would lead to the relay.
+func located(answer reply, from string) reply {
+	base, err := url.Parse(from)
+	if location, redirects := answer.headers["location"]; redirects && err == nil && answer.status/100 == 3 {
+		if to, err := base.Parse(location); err == nil {
+			answer.headers["location"] = to.String()
+		}
+	}
+	return answer
+}
+
+// readableBy returns a copy of headers that lets the asking origin read the
+// answer, unless the stub has its own word on that.
+func readableBy(origin string, headers map[string]string) map[string]string {
 	all := map[string]string{}
 	if _, decided := headers["access-control-allow-origin"]; origin != "" && !decided {
 		all["access-control-allow-origin"], all["access-control-allow-credentials"] = origin, "true"
@@ -81,9 +131,5 @@ func headerList(headers map[string]string, origin string) []fetch.HeaderEntry {
 		}
 	}
 	maps.Copy(all, headers)
-	var list []fetch.HeaderEntry
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		list = append(list, fetch.HeaderEntry{Name: name, Value: all[name]})
-	}
-	return list
+	return all
 }

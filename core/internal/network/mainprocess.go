@@ -16,6 +16,18 @@ const mainModule = "network"
 //go:embed js/requests.js
 var mainScript string
 
+// BootModule is for a launched app to load before its own code. It makes stubbing safe on Electron 41.
+//
+//go:embed js/steady.js
+var BootModule string
+
+// steady turns BootModule's remedy on, before any interception. An app that was not launched refuses, and goes without.
+func steady(ctx context.Context, app App) {
+	if app.Agent != nil {
+		_ = app.Agent.Call(ctx, "network.steady", nil, nil)
+	}
+}
+
 // interest spares the main process work on requests that nobody cares about. The host does the exact matching.
 type interest struct {
 	Watched      []string `json:"watched"`

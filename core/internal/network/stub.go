@@ -49,6 +49,7 @@ type Stub struct {
 	// mayRunCode lets it answer what the app will execute.
 	mayRunCode bool
 	taps       *Taps
+	app        App
 	tap        *tap
 
 	// These are guarded by tap.mu.
@@ -62,8 +63,12 @@ func (all *Taps) Stub(ctx context.Context, app App, spec protocol.NetworkStub, m
 		return nil, err
 	}
 	spec.Status, spec.Headers = cmp.Or(spec.Status, http.StatusOK), lowered(spec.Headers)
-	s := &Stub{spec: spec, mayRunCode: mayRunCode, taps: all, delayed: map[*time.Timer]func(){}}
+	s := &Stub{spec: spec, mayRunCode: mayRunCode, taps: all, app: app, delayed: map[*time.Timer]func(){}}
 	s.abort, _ = abortionOf(spec.Abort)
+	steady(ctx, app)
+	if err := all.relay.open(ctx); err != nil {
+		return nil, err
+	}
 	if err := all.change(ctx, app, func(t *tap) { s.tap, t.stubs = t, append(slices.Clip(t.stubs), s) }); err != nil {
 		s.Remove(ctx)
 		return nil, err
@@ -94,7 +99,7 @@ func checkStub(spec protocol.NetworkStub) error {
 // Remove ends the stub. A request that it is delaying gets its answer now: it
 // must neither hang nor reach the server that the stub stood for.
 func (s *Stub) Remove(ctx context.Context) {
-	_ = s.taps.change(ctx, s.tap.App, func(t *tap) { // The app was told; it need not answer.
+	_ = s.taps.change(ctx, s.app, func(t *tap) { // The app was told; it need not answer.
 		t.stubs = without(t.stubs, s)
 		for timer, answer := range s.delayed {
 			timer.Stop()

@@ -30,14 +30,21 @@ const (
 type App struct {
 	Tree  *surface.Tree
 	Agent *mainagent.Agent
+	// Unsteady marks an Electron 41 without BootModule, in which a request that
+	// is sent on may fail. Stubs then do without the relay.
+	Unsteady bool
 }
 
 // Taps shares one tap on each app among all plugins, since a DevTools session
 // has a single set of interception patterns. The zero value is ready to use.
 type Taps struct {
-	mu   sync.Mutex
-	open map[*surface.Tree]*tap
+	mu    sync.Mutex
+	open  map[*surface.Tree]*tap
+	relay relay
 }
+
+// Close ends what the taps share.
+func (all *Taps) Close() { all.relay.close() }
 
 // tap is the watches and stubs of one app. It lasts while there are any.
 type tap struct {
@@ -76,6 +83,7 @@ func (all *Taps) change(ctx context.Context, app App, edit func(*tap)) error {
 		all.open[app.Tree] = t
 	}
 	t.mu.Lock()
+	t.Unsteady = t.Unsteady || app.Unsteady
 	edit(t)
 	told := t.tellAll()
 	unused := t.unused()

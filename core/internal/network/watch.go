@@ -31,6 +31,7 @@ type Watch struct {
 	spec     protocol.NetworkWatch
 	listener Listener
 	taps     *Taps
+	app      App
 	tap      *tap
 }
 
@@ -39,7 +40,7 @@ func (all *Taps) Watch(ctx context.Context, app App, spec protocol.NetworkWatch,
 	if spec.MaxBodyBytes < 0 || spec.MaxBodyBytes > maxBodyBytes {
 		return nil, tool.BadArgument.Errorf("maxBodyBytes may be at most %d.", maxBodyBytes)
 	}
-	w := &Watch{spec: spec, listener: listener, taps: all}
+	w := &Watch{spec: spec, listener: listener, taps: all, app: app}
 	if err := all.change(ctx, app, func(t *tap) { w.tap, t.watches = t, append(slices.Clip(t.watches), w) }); err != nil {
 		w.Remove(ctx)
 		return nil, err
@@ -49,7 +50,7 @@ func (all *Taps) Watch(ctx context.Context, app App, spec protocol.NetworkWatch,
 
 // Remove ends the watch.
 func (w *Watch) Remove(ctx context.Context) {
-	_ = w.taps.change(ctx, w.tap.App, func(t *tap) { t.watches = without(t.watches, w) }) // The app was told; it need not answer.
+	_ = w.taps.change(ctx, w.app, func(t *tap) { t.watches = without(t.watches, w) }) // The app was told; it need not answer.
 }
 
 // Flush returns once the listener has heard of every request that the app has

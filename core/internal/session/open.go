@@ -12,6 +12,7 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
+	"github.com/electron-stagewright/stagewright-go/core/internal/network"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -148,6 +149,9 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
 	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "trays", "notifications"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
+	}
+	if s.Launched() {
+		modules = append(modules, mainagent.Module{Name: "steady", Source: network.BootModule})
 	}
 	return r.link.Agent.Start(ctx, mainagent.Setup{
 		Modules: modules,
