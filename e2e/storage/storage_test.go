@@ -146,7 +146,6 @@ func TestWebStorageAndIndexedDB(t *testing.T) {
 			s.OK("electron_switch_surface", A{"surfaceId": surface.Str("id")})
 		}
 	}
-	t.Log(s.OK("electron_surfaces_list", nil).Text(), s.Call("electron_get_text", A{"selector":"body"}).Text())
 	s.Fail("storage.ACCESS_FAILED", "storage_local_keys", nil).Has("error", "SecurityError")
 	s.Fail("storage.ACCESS_FAILED", "storage_idb_schema", nil)
 }
