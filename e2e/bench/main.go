@@ -32,7 +32,7 @@ func suites() []suite {
 		{"read click fill keys expect text json diff find screenshot memory", pageRows},
 		{"task why editors", taskRows},
 		{"dialects", dialectRows},
-		{"packaged attach inject sessions stop hidden", entryRows},
+		{"packaged attach inject sessions stop restart hidden", entryRows},
 		{"presence capture plugin-call observer recording", overheadRows},
 		{"doctor validate replay long-trace api", commandRows},
 		{"tools ipc network storage native trace visual a11y clock plugins-memory", storyRows},

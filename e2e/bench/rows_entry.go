@@ -42,7 +42,7 @@ func entryRows(b *bench) {
 		s.besideApp()
 		return took(says(s.do("electron_discover_running", A{"ports": []int{s.port}}), "/devtools/browser/"))
 	})
-	race("inject", row{title: "Inject, read and detach"}, func(s *seat) float64 {
+	race("inject", row{title: "Inject, read and detach", least: 3}, func(s *seat) float64 {
 		defer s.stopApp() // which frees the inspector's port for the next server
 		s.startServer().startApp()
 		return s.visit("electron_inject", A{"pid": s.electron.Process.Pid, "timeoutMs": 2000})
@@ -50,6 +50,11 @@ func entryRows(b *bench) {
 	race("sessions", row{title: "Eight sessions: a click in each, all at once", least: 7}, sampleSessions)
 	race("stop", row{title: "`electron_stop`"}, func(s *seat) float64 { return s.sampleEnd("electron_stop") })
 	race("stop", row{title: "`electron_force_kill`"}, func(s *seat) float64 { return s.sampleEnd("electron_force_kill") })
+	if b.only.rows.has("restart") {
+		all := b.seats(smallPage, ourServer())
+		b.race(row{section: waysIn, title: "`electron_restart`", least: 3}, all.trials(sampleRestart)...)
+		all.close()
+	}
 	if b.only.rows.has("hidden") {
 		all := b.seats(smallPage+"&hidden", contenders()[:3]...)
 		defer all.close()
@@ -89,6 +94,17 @@ func (s *seat) sampleEnd(tool string) float64 {
 		if time.Now().After(deadline) {
 			fail("the app is still running")
 		}
+	}
+	return took(result)
+}
+
+func sampleRestart(s *seat) float64 {
+	before := s.ready().app.ask("pid")
+	result := s.do("electron_restart", nil)
+	_ = s.app.conn.Close()
+	s.app.conn = nil // the new app calls on the same socket
+	if s.app.ask("pid") == before {
+		fail("it is the same app")
 	}
 	return took(result)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -47,6 +48,16 @@ func storyRows(b *bench) {
 			b.tell(st, all)
 		}
 	}
+	if b.only.rows.has("tools") {
+		b.race(row{section: otherTools, title: "`electron_switch_surface`", times: 1}, all.trials(func(s *seat) float64 {
+			var list struct{ Surfaces []struct{ ID string } }
+			check(json.Unmarshal([]byte(says(s.ready().do("electron_surfaces_list", nil), `"id"`).Text()), &list))
+			return took(says(s.do("electron_switch_surface", A{"surfaceId": list.Surfaces[0].ID}), "controls.html"))
+		})...)
+		b.race(row{section: otherTools, title: "`electron_doctor`", times: 1}, all.trials(func(s *seat) float64 {
+			return took(says(s.ready().do("electron_doctor", nil), `"doctor_ok":true`))
+		})...)
+	}
 	if b.only.rows.has("plugins-memory") {
 		r := row{section: pluginTools, title: "Server memory with nine plugins, afterwards", unit: "MB", atMost: 100, once: true}
 		b.race(r, all.trials(func(s *seat) float64 { return s.ready().memory() })...)
@@ -79,6 +90,7 @@ func lookingSteps() []step {
 		{tool: "electron_get_state", args: on("#agree"), reply: `"checked":false`},
 		{tool: "electron_exists", args: on("#status"), reply: `"exists":true`},
 		{tool: "electron_elements_list", args: on("button"), reply: `"count":4`},
+		{tool: "electron_wait", args: A{"ms": 0}, reply: "waited_ms"},
 		{tool: "electron_wait_for_selector", args: on("#status"), reply: matched},
 		{tool: "electron_wait_for_state", args: on("#add", "state", A{"enabled": true}), reply: matched},
 		{tool: "electron_wait_for_event", args: A{"eventName": "pulse"}, before: "pulse", after: "endPulse", reply: `"fired":true`},
@@ -117,6 +129,7 @@ func actingSteps(upload string) []step {
 		{tool: "electron_menu", args: A{"path": []string{"Tools", "Count"}}, state: "menu:Count", oursAlone: true},
 		{tool: "electron_window", args: A{"action": "resize", "width": 900, "height": 600}, state: "width=[900]", oursAlone: true},
 		{tool: "electron_window", args: A{"action": "resize", "width": 1000, "height": 670}, state: "width=[1000]", oursAlone: true},
+		{tool: "electron_dialog_answer", args: A{"button": "Keep"}, before: "ask", state: "answer:1", oursAlone: true},
 		{tool: "electron_batch", args: A{"steps": []A{click, click}}, state: "click:add", oursAlone: true},
 	}
 }
