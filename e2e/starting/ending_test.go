@@ -58,3 +58,11 @@ func TestAPageThatRefusesToUnloadIsStopped(t *testing.T) {
 	s.OK("electron_stop", A{"timeoutMs": 100_000}).Want("stopped", true)
 	gone(t, numbers(t, app.After("pid "))...)
 }
+
+func TestAnAppThatSavesBeforeItQuitsIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t)
+	app := s.Launch("starting/saving.js")
+	s.OK("electron_stop", A{"timeoutMs": 50_000}).Want("escalated", false)
+	app.SawOnly("saved")
+}

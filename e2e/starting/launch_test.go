@@ -157,7 +157,7 @@ func TestAPackagedAppHasItsMainProcessDriven(t *testing.T) {
 	reply.OK()
 	s.OK("electron_click", button("Ask"))
 	s.OK("electron_dialog_answer", A{"button": "Yes"})
-	app.Saw("answer 1")
+	app.Saw("answer 1", "worker ran")
 	s.OK("electron_stop", nil)
 
 	_, reply = launch(t, s, A{"executablePath": harness.Packaged(t, "starting/failing.js"), "args": []string{"load"}})

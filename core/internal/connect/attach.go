@@ -50,7 +50,7 @@ func Attach(ctx context.Context, endpoint Endpoint) (*link.Link, error) {
 	case err != nil && ctx.Err() != nil:
 		return nil, tool.CDPTimeout.Errorf("%s did not answer in time.", address.Host)
 	case err != nil:
-		return nil, tool.CDPDisconnected.Errorf("No app can be reached at %s: %v.", address.Host, err).
+		return nil, tool.CDPDisconnected.Errorf("No app can be reached at %s: %v.", address.Host, err).With("cause", err.Error()).
 			Next("Start the app with --remote-debugging-port, or use electron_inject with its pid.")
 	}
 	l := &link.Link{Transport: link.CDP, PID: endpoint.PID, CDP: devtools.NewConn(transport)}

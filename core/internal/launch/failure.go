@@ -32,9 +32,8 @@ type startup struct {
 func (s *startup) note(notice mainagent.Notice) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// The first trouble is the cause of the later ones, such as the error box that shows an exception.
-	if s.trouble == nil || !s.trouble.Fatal && (notice.Started || notice.Trouble != nil && notice.Trouble.Kind != "errorBox") {
-		s.trouble = notice.Trouble
+	if s.trouble == nil || !s.trouble.Fatal {
+		s.trouble = notice.Trouble // It is nil once the app has started.
 	}
 	select {
 	case s.changed <- struct{}{}:

@@ -18,7 +18,7 @@ const (
 	Injector = "injector"
 )
 
-// vetoGrace is for apps that veto a quit only to save first, and then quit by themselves.
+// vetoGrace is for an app that vetoes a quit only until its pages have saved, which the agent cannot see.
 const vetoGrace = 2 * time.Second
 
 // Link reaches one run of one app. Close it when the session is done with it, whatever happened.

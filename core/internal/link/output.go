@@ -60,12 +60,20 @@ func (o *Output) Add(line Line) {
 	if o.recent == nil {
 		o.recent = map[string][]string{}
 	}
-	o.recent[line.Stream] = keepLatest(o.recent[line.Stream], line.Text)
+	if !isBusNoise(line.Text) {
+		o.recent[line.Stream] = keepLatest(o.recent[line.Stream], line.Text)
+	}
 	if o.listener == nil {
 		o.unheard = keepLatest(o.unheard, line)
 	} else {
 		o.listener(line)
 	}
+}
+
+// isBusNoise recognises the dozen lines that Chromium prints on any Linux without D-Bus. They would crowd a cause out of the tail.
+func isBusNoise(text string) bool {
+	return strings.HasPrefix(text, "[") && (strings.Contains(text, "] Failed to connect to the bus: ") ||
+		strings.Contains(text, "] Failed to call method: org.freedesktop.DBus."))
 }
 
 func keepLatest[T any](list []T, item T) []T {

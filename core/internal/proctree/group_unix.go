@@ -26,7 +26,8 @@ func startGroup(cmd *exec.Cmd, r *root) (kill func(), err error) {
 
 func terminate(r root) bool { return unix.Kill(-r.PID, unix.SIGTERM) == nil }
 
-func running(r root) bool { return Alive(r.PID) }
+// A process group needs no handle.
+func hold(root) (release func()) { return func() {} }
 
 // sweep kills the process group, and then the descendants that left it.
 func sweep(r root) {

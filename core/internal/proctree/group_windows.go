@@ -18,7 +18,7 @@ func detached() *syscall.SysProcAttr {
 // startGroup puts the process in a job that dies with its last handle. It starts suspended,
 // so that it has no child before it is in the job.
 func startGroup(cmd *exec.Cmd, r *root) (kill func(), err error) {
-	job, err := windows.CreateJobObject(nil, nil)
+	job, err := openJob(*r)
 	if err != nil {
 		return nil, err
 	}
@@ -81,10 +81,27 @@ func resume(pid uint32) error {
 // Windows has no polite signal for a process without a console.
 func terminate(root) bool { return false }
 
-func running(r root) bool { return Alive(r.PID) }
+// openJob makes the tree's job, or opens it if it exists.
+func openJob(r root) (windows.Handle, error) {
+	name, err := windows.UTF16PtrFromString(r.Marker)
+	if err != nil {
+		return 0, err
+	}
+	return windows.CreateJobObject(nil, name)
+}
 
-// The job ends with the server's handle to it, so the watchdog has nothing left to kill.
-func sweep(root) {}
+// hold keeps the job alive past the server's death, so that the app has its time to quit.
+func hold(r root) (release func()) {
+	job, _ := openJob(r) // Without it the job ends with the server.
+	return func() { _ = windows.CloseHandle(job) }
+}
+
+func sweep(r root) {
+	if job, err := openJob(r); err == nil {
+		_ = windows.TerminateJobObject(job, 1)
+		_ = windows.CloseHandle(job)
+	}
+}
 
 func signalName(*os.ProcessState) string { return "" }
 

@@ -77,12 +77,19 @@ func RunWatchdog() {
 		return
 	}
 	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	running := roots{}
+	running, releases := roots{}, map[string]func(){}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var r root
-		if codec.Unmarshal(lines.Bytes(), &r) == nil {
-			running.note(r)
+		if codec.Unmarshal(lines.Bytes(), &r) != nil {
+			continue
 		}
+		if release := releases[r.Marker]; release == nil {
+			releases[r.Marker] = hold(r)
+		} else if r.Ended {
+			release()
+			delete(releases, r.Marker)
+		}
+		running.note(r)
 	}
 	running.clear(dir)
 	os.Exit(0)
@@ -113,7 +120,7 @@ func (all roots) end(services bool, grace time.Duration) {
 		if r.Service {
 			terminate(r)
 		}
-		poll(deadline, func() bool { return !running(r) })
+		poll(deadline, func() bool { return !Alive(r.PID) })
 		sweep(r)
 		_ = os.RemoveAll(r.Litter)
 	}

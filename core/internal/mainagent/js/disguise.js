@@ -12,6 +12,25 @@ module.exports = (agent, { flags, appData }) => {
     }
   }
 
+  // A worker thread with no options of its own would inherit --inspect-brk, and wait for a debugger for ever.
+  if (flags.some((flag) => flag.startsWith('--inspect-brk'))) {
+    agent.patch(
+      require('node:worker_threads'),
+      'Worker',
+      (Worker) =>
+        new Proxy(Worker, {
+          construct(_, [file, options], target) {
+            return Reflect.construct(
+              Worker,
+              [file, { ...options, execArgv: options?.execArgv ?? process.execArgv }],
+              target,
+            );
+          },
+        }),
+    );
+    require('node:module').syncBuiltinESMExports();
+  }
+
   // An app that builds its paths from appData would escape --user-data-dir.
   if (appData) app.setPath('appData', appData);
 

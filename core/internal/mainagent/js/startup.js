@@ -2,33 +2,32 @@
 'use strict';
 
 const fs = require('node:fs');
-const { fileURLToPath } = require('node:url');
-const { app, dialog } = require('electron');
 const { setTimeout } = require('node:timers');
+const { fileURLToPath } = require('node:url');
+const { inspect } = require('node:util');
+const { app, dialog, net } = require('electron');
 
-const PATIENCE_MS = 500;
-// An app that still has timers or requests under way may yet open its window.
-const BUSY_ROUNDS = 10;
+// How long an app may take to carry on after trouble: when it has nothing under way, and when it has.
+const IDLE_MS = 1000;
+const BUSY_MS = 10_000;
 
-/** Tells whether the caller of `callee` is an `await` at the top level of an ES module. @param {Function} callee */
-function awaitedAtTopLevel(callee) {
+/**
+ * Gives the place of the call of `callee`, if that is awaited at the top level of an ES module.
+ * @param {Function} callee
+ */
+function topLevelAwaitOf(callee) {
   const { prepareStackTrace } = Error;
   try {
     Error.prepareStackTrace = (_, sites) => sites;
     const trace = /** @type {{stack: any[]}} */ ({});
     Error.captureStackTrace(trace, callee);
     const site = trace.stack.find((each) => each.getFileName()?.startsWith('file:'));
-    if (
-      !site ||
-      site.getFunctionName() ||
-      site.getEnclosingLineNumber() + site.getEnclosingColumnNumber() > 2
-    )
-      return;
-    const line = fs.readFileSync(fileURLToPath(site.getFileName()), 'utf8').split('\n')[
-      site.getLineNumber() - 1
-    ];
-    if (!/\bawait\s+[\w$.]*$/.test(line.slice(0, site.getColumnNumber() - 1))) return;
-    return `${site.getFileName()}:${site.getLineNumber()}`;
+    const inModuleBody = site?.getEnclosingLineNumber() === 1 && site.getEnclosingColumnNumber() === 1;
+    if (!inModuleBody || site.getFunctionName()) return undefined;
+    const lines = fs.readFileSync(fileURLToPath(site.getFileName()), 'utf8').split('\n');
+    const before = lines[site.getLineNumber() - 1].slice(0, site.getColumnNumber() - 1);
+    const awaited = /\bawait\s+[\w$.]*$/.test(before.slice(-200));
+    return awaited ? `${site.getFileName()}:${site.getLineNumber()}` : undefined;
   } catch {
     return undefined; // The source is not on disk; the launch's deadline still applies.
   } finally {
@@ -36,58 +35,91 @@ function awaitedAtTopLevel(callee) {
   }
 }
 
+/** @param {unknown} thrown */
+function exception(thrown) {
+  const isError = thrown instanceof Error;
+  return {
+    kind: 'exception',
+    message: isError ? String(thrown) : inspect(thrown),
+    stack: isError ? String(thrown.stack) : '',
+  };
+}
+
 /** @type {import('./types').Install} */
 module.exports = (agent) => {
   /** @type {Set<Electron.WebContents>} */
   const pages = new Set();
   let started = false;
+  let troubled = false;
+  let usedChromiumsNetwork = false;
+
+  const livePages = () => [...pages].filter((page) => !page.isDestroyed());
+  const isLoading = () => livePages().some((page) => page.isLoading());
+  const hasPage = () => isLoading() || livePages().some((page) => page.getURL()) || suspicion.kind === 'page';
+  // The timer that asks is one piece of work.
+  const isBusy = () => !app.isReady() || usedChromiumsNetwork || agent.call('life.work') > 1;
 
   /** @param {object} trouble */
-  const report = (trouble) => started || agent.ask('agent.notice', { trouble });
-  const hasPage = () => [...pages].some((page) => !page.isDestroyed() && (page.isLoading() || page.getURL()));
-  const isLoading = () => [...pages].some((page) => !page.isDestroyed() && page.isLoading());
-
-  /** Reports trouble now, and as fatal once the app has had its chance to carry on. @param {object} trouble */
-  function suspect(trouble) {
-    if (started) return;
-    report(trouble);
-    const judge = (round = 1) => {
-      if (hasPage()) return;
-      const working = process.getActiveResourcesInfo().filter((kind) => !/^(Pipe|TTY)Wrap$/.test(kind));
-      const busy = !app.isReady() || working.length > 1; // The timer that runs this is one.
-      if (busy && round < BUSY_ROUNDS) setTimeout(judge, PATIENCE_MS, round + 1);
-      else report({ ...trouble, fatal: true });
-    };
-    setTimeout(judge, PATIENCE_MS);
+  function report(trouble) {
+    troubled = true;
+    if (!started) agent.ask('agent.notice', { trouble });
   }
 
-  /** @param {any} error */
-  const exception = (error) => ({
-    kind: 'exception',
-    message: String(error),
-    stack: String(error?.stack ?? ''),
-  });
+  /** @type {Record<string, unknown>} */
+  let suspicion = {};
+  /** @type {NodeJS.Timeout | undefined} */
+  let verdict;
+
+  /** @param {number} waited */
+  function judge(waited) {
+    verdict = undefined;
+    if (started) return;
+    if (isLoading() || (isBusy() && waited < BUSY_MS)) verdict = setTimeout(judge, IDLE_MS, waited + IDLE_MS);
+    else report({ ...suspicion, fatal: true });
+  }
+
+  /**
+   * Reports trouble now, and as fatal once the app has had its chance to carry on: to open its
+   * window in spite of a failed update check, say, or to try its dev server again.
+   * @param {{kind: string} & Record<string, unknown>} trouble
+   */
+  function suspect(trouble) {
+    const onlyShowsEarlierTrouble = trouble.kind === 'errorBox' && troubled;
+    if (started || onlyShowsEarlierTrouble || (trouble.kind !== 'page' && hasPage())) return;
+    report((suspicion = trouble));
+    verdict ??= setTimeout(judge, IDLE_MS, IDLE_MS);
+  }
+
+  /** @type {(event: unknown, thrown: unknown) => void} */
+  function hear(event, thrown) {
+    if (event === 'unhandledRejection') suspect(exception(thrown));
+    if (event !== 'uncaughtException' || hasPage()) return;
+    const handledByApp = process.listenerCount(event) > 1;
+    if (handledByApp) suspect(exception(thrown));
+    else report({ ...exception(thrown), fatal: true });
+  }
+
+  /** @type {(owner: any, key: string, before: (...args: any[]) => unknown) => void} */
+  const spy = (owner, key, before) =>
+    agent.patch(
+      owner,
+      key,
+      (original) =>
+        new Proxy(original, {
+          apply(_, self, args) {
+            if (!started) before(...args);
+            return Reflect.apply(original, self, args);
+          },
+        }),
+    );
 
   // A listener would turn Electron's own handler off, and 'uncaughtExceptionMonitor' misses a throw at load.
-  agent.patch(
-    process,
-    'emit',
-    (original) =>
-      /** @this {unknown} */ function (/** @type {any[]} */ ...args) {
-        const [event, error] = args;
-        if (!started && (event === 'uncaughtException' || event === 'unhandledRejection') && !hasPage()) {
-          const survivable = event === 'unhandledRejection' || process.listenerCount(event) > 1;
-          if (survivable) suspect(exception(error));
-          else report({ ...exception(error), fatal: true });
-        }
-        return Reflect.apply(original, this, args);
-      },
+  spy(process, 'emit', hear);
+  spy(dialog, 'showErrorBox', (title, content) =>
+    suspect({ kind: 'errorBox', message: `${title}: ${content}` }),
   );
-
-  agent.patch(dialog, 'showErrorBox', (original) => (title, content) => {
-    suspect({ kind: 'errorBox', message: `${title}: ${content}` });
-    original(title, content);
-  });
+  // Node does not know of these requests.
+  for (const way of ['request', 'fetch']) spy(net, way, () => (usedChromiumsNetwork = true));
 
   agent.patch(app, 'requestSingleInstanceLock', (original) => (...args) => {
     const won = original.apply(app, args);
@@ -98,10 +130,10 @@ module.exports = (agent) => {
 
   agent.patch(app, 'whenReady', (original) => {
     return function whenReady() {
-      const where = !app.isReady() && awaitedAtTopLevel(whenReady);
+      const message = !app.isReady() && topLevelAwaitOf(whenReady);
       // A module that is imported later may await it harmlessly, and then the app does become ready.
-      if (where)
-        setTimeout(() => app.isReady() || report({ kind: 'deadlock', message: where, fatal: true }), 1500);
+      if (message)
+        setTimeout(() => app.isReady() || report({ kind: 'deadlock', message, fatal: true }), IDLE_MS);
       return original.call(app);
     };
   });
@@ -115,17 +147,13 @@ module.exports = (agent) => {
       const aborted = code === -3;
       if (!isMainFrame || aborted) return;
       failed = true;
-      const trouble = { kind: 'page', message, url };
-      report(trouble);
-      const judge = () =>
-        isLoading() ? setTimeout(judge, PATIENCE_MS) : report({ ...trouble, fatal: true });
-      setTimeout(judge, PATIENCE_MS);
+      suspect({ kind: 'page', message, url });
     });
     agent.on(page, 'dom-ready', () => {
       if (failed || started) return;
       started = true;
       pages.clear();
-      agent.ask('agent.notice', { started });
+      if (troubled) agent.ask('agent.notice', { started });
     });
   });
 };
