@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -47,6 +48,16 @@ func TestAuthenticode(t *testing.T) {
 		w.validate("tampered"+ext).want(id, "fail", "changed after")
 		w.validate("short"+ext).want(id, "fail")
 		w.validate("text"+ext).want(id, "fail")
+	}
+
+	// An installer whose directory leads back to itself: by its chain of sectors, and by its tree of entries.
+	word := func(at int) int { return int(binary.LittleEndian.Uint32([]byte(w.read("signed.msi"))[at:])) }
+	directory, table := word(48), word(76)
+	for at, value := range map[int]int{512*(table+1) + 4*directory: directory, 512*(directory+1) + 128 + 68: 1} {
+		looped := []byte(w.read("signed.msi"))
+		binary.LittleEndian.PutUint32(looped[at:], uint32(value))
+		w.write(files{"looped.msi": string(looped)})
+		w.validate("looped.msi").want(id, "fail", "loops")
 	}
 
 	w.write(files{"appended.exe": w.read("signed.exe") + "stowaway"})

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -42,6 +43,13 @@ func checkAuthenticode(_ context.Context, a *artifact) verdict {
 // intactSignatures returns a file's signatures once they are known to cover its present content.
 func intactSignatures(file *os.File) ([]pkcs9.TimestampedSignature, error) {
 	if hasExtension(file.Name(), ".msi") {
+		size, err := file.Seek(0, io.SeekEnd)
+		if err == nil {
+			err = checkCompound(file, size)
+		}
+		if err != nil {
+			return nil, err
+		}
 		signature, err := authenticode.VerifyMSI(file, false)
 		if err != nil {
 			return nil, err
