@@ -118,6 +118,22 @@ func TestAPageMatchesItselfUntilItChanges(t *testing.T) {
 	s.Fail("visual.UNSTABLE", "visual_capture", A{"name": "x", "settleMs": 500})
 }
 
+func TestMasksFollowTheLayoutOfAFullPage(t *testing.T) {
+	s := start(t, A{"artifactsDir": t.TempDir()})
+	s.Page(`<style>p { background: lime; width: 100px; height: 40px }</style><div style="height: 900px"></div>
+		<p style="margin: auto"></p><p style="position: fixed; right: 0; bottom: 0"></p>`)
+	picture := open(t, s.OK("visual_capture", A{"name": "x", "fullPage": true, "masks": []string{"p"}}).Str("artifact.path"))
+	counts := map[color.Color]int{}
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			counts[color.RGBAModel.Convert(picture.At(x, y))]++
+		}
+	}
+	if bare, masked := counts[color.RGBA{0, 255, 0, 255}], counts[color.RGBA{255, 0, 255, 255}]; bare != 0 || masked != 8000 {
+		t.Errorf("%d pixels of the two boxes are masked and %d are bare", masked, bare)
+	}
+}
+
 func TestABaselineOutlivesTheAppsVersionButNotItsFonts(t *testing.T) {
 	baselines := t.TempDir()
 	s := start(t, A{"baselineDir": baselines})

@@ -44,7 +44,9 @@ func (m moment) text() (text string) {
 
 func (m moment) unreadable() error {
 	shown, _ := tool.Cut(m.text(), 80)
-	return tool.BadArgument.Errorf("The time %q is not a date.", shown).Next("Give epoch ms, or a date such as 2030-01-31T09:00:00Z.")
+	failure := tool.BadArgument.Errorf("The time %q is not a date.", shown)
+	return failure.With("issues", []schema.Issue{{Field: "time", Code: "custom", Message: failure.Message}}).
+		Next("Give epoch ms, or a date such as 2030-01-31T09:00:00Z.")
 }
 
 // plausible is stricter than V8, which reads "build 7" as July 2001: a date has a full year, and a month by number or name.

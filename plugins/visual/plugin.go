@@ -13,6 +13,7 @@ import (
 )
 
 var (
+	unsupported        = tool.Code{Name: "UNSUPPORTED", HTTP: 409, Hint: "Use a session that reaches the app's pages, such as one from electron_launch."}
 	surfaceUnsupported = tool.Code{Name: "SURFACE_UNSUPPORTED", HTTP: 409, Hint: "Select a window with electron_switch_surface."}
 	invalidSelector    = tool.Code{Name: "INVALID_SELECTOR", HTTP: 400, Hint: "Correct the selector in masks."}
 	unstable           = tool.Code{Name: "UNSTABLE", HTTP: 409, Retryable: true, Hint: "Wait for the page to finish laying out, or raise settleMs."}
@@ -47,9 +48,10 @@ func New() sdk.Plugin {
 		Name:    "visual",
 		Version: "0.2.0",
 		Codes: []tool.Code{
-			surfaceUnsupported, invalidSelector, unstable, captureFailed, writeFailed, imageTooLarge,
+			unsupported, surfaceUnsupported, invalidSelector, unstable, captureFailed, writeFailed, imageTooLarge,
 			pathInvalid, baselineNotFound, baselineInvalid, envMismatch, mismatch,
 		},
+		Unsupported:  unsupported,
 		Config:       sdk.ConfigInto(&p.config, "baselineDir", "artifactsDir", "fontFingerprint"),
 		Needs:        sdk.Needs{Capabilities: []sdk.Capability{sdk.RendererScripts, sdk.Surfaces}, Scripts: []sdk.Script{stage}},
 		SessionEnded: func(_ context.Context, end sdk.SessionEnd) { p.turns.Delete(end.SessionID) },
@@ -197,7 +199,7 @@ func (p *plugin) explain(a expectArgs, found matched, pair imagePair, actual pic
 	if err != nil {
 		return failure.Next("No actual or diff image was written. " + err.Error())
 	}
-	return failure.With("actual_path", actualPath).With("diff_path", diffPath)
+	return failure.With("actual_path", actualPath).With("diff_path", diffPath).Next("Look at the images at actual_path and diff_path.")
 }
 
 func (p *plugin) keepEvidence(a expectArgs, pair imagePair, actual picture) (actualPath, diffPath string, err error) {

@@ -119,11 +119,11 @@ exports.prepare = async (look) => {
 };
 
 /**
- * Paints over boxes from the top layer, where not even a modal dialog covers them.
- * @param {DOMRect[]} boxes
+ * Paints over elements from the top layer, where not even a modal dialog covers them.
+ * @param {Element[]} elements
  * @param {boolean} fullPage
  */
-function paint(boxes, fullPage) {
+function paint(elements, fullPage) {
   const host = document.createElement('stagewright-masks');
   host.style.cssText = 'all: initial !important; display: contents !important';
   const layer = host.attachShadow({ mode: 'closed' }).appendChild(document.createElement('div'));
@@ -137,13 +137,23 @@ function paint(boxes, fullPage) {
   document.documentElement.append(host);
   layer.style.zoom = String(1 / layer.currentCSSZoom);
   layer.showPopover();
-  const origin = layer.getBoundingClientRect();
-  for (const { x, y, width, height } of boxes) {
-    const place = `left: ${x - origin.x}px; top: ${y - origin.y}px; width: ${width}px; height: ${height}px`;
-    layer.appendChild(document.createElement('div')).style.cssText =
-      `position: absolute; background: #ff00ff; ${place}`;
-  }
-  world.visualUndo?.push(() => host.remove());
+  const covers = elements.map(() => layer.appendChild(document.createElement('div')));
+  // A full-page capture lays the page out again, without scroll bars, so the covers follow at each frame.
+  let frame = 0;
+  const follow = () => {
+    const origin = layer.getBoundingClientRect();
+    const boxes = elements.map((element) => element.getBoundingClientRect());
+    for (const [at, { x, y, width, height }] of boxes.entries()) {
+      const place = `left: ${x - origin.x}px; top: ${y - origin.y}px; width: ${width}px; height: ${height}px`;
+      covers[at].style.cssText = `position: absolute; background: #ff00ff; ${place}`;
+    }
+    frame = requestAnimationFrame(follow);
+  };
+  follow();
+  world.visualUndo?.push(() => {
+    cancelAnimationFrame(frame);
+    host.remove();
+  });
 }
 
 /**
@@ -152,12 +162,13 @@ function paint(boxes, fullPage) {
  */
 exports.mask = ({ masks, fullPage }) => {
   if (!world.visualUndo) return { lost: true };
-  const elements = new Set(masks.flatMap((selector) => world.stagewright.selectAll(selector)));
-  const boxes = [...elements]
-    .map((element) => element.getBoundingClientRect())
-    .filter((box) => box.width && box.height);
-  if (boxes.length) paint(boxes, fullPage);
-  return { layout: layout(), environment: environment(), masked: boxes.length };
+  const matches = new Set(masks.flatMap((selector) => world.stagewright.selectAll(selector)));
+  const elements = [...matches].filter((element) => {
+    const { width, height } = element.getBoundingClientRect();
+    return width && height;
+  });
+  if (elements.length) paint(elements, fullPage);
+  return { layout: layout(), environment: environment(), masked: elements.length };
 };
 
 exports.restore = () => {
