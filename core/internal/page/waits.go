@@ -34,7 +34,8 @@ func (p *Page) WaitFor(ctx context.Context, t Target, wanted Presence, timeout t
 	case holds:
 		actual = "it is still there"
 	}
-	return Matched{}, tool.WaitTimeout.Errorf("The %s did not become %s in time: %s.", t.Label(), wanted, actual)
+	// last_state repeats the state that was waited for, as scripts expect.
+	return Matched{}, tool.WaitTimeout.Errorf("The %s did not become %s in time: %s.", t.Label(), wanted, actual).With("last_state", wanted)
 }
 
 // WantedState holds the flags that must all have these values at once.

@@ -56,5 +56,7 @@ function namesItsControl(label) {
 function listedValue(element, role) {
   if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
   if (element instanceof HTMLInputElement) return element.value;
-  return READONLY_ROLES.has(role) || role === 'listbox' || role === 'progressbar' ? (controlValue(element) ?? '') : '';
+  return READONLY_ROLES.has(role) || role === 'listbox' || role === 'progressbar'
+    ? (controlValue(element) ?? '')
+    : '';
 }

@@ -1,5 +1,7 @@
 // The flat tree: the DOM as it is drawn, with shadow roots entered and slots filled.
 
+const { TEXT_NODE } = Node;
+
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 let anyClosedRoot = false;
@@ -25,11 +27,23 @@ function builtIn(node, name) {
  * @param {Element} element
  */
 function isMaskedForm(element) {
-  return element instanceof HTMLFormElement && NEEDED_MEMBERS.some((name) => element[name] !== builtIn(element, name));
+  return (
+    element instanceof HTMLFormElement &&
+    NEEDED_MEMBERS.some((name) => element[name] !== builtIn(element, name))
+  );
 }
 
 /** What a walk uses of every element. @type {(keyof Element)[]} */
-const NEEDED_MEMBERS = ['localName', 'getAttribute', 'hasAttribute', 'hasAttributes', 'matches', 'checkVisibility', 'getBoundingClientRect', 'shadowRoot'];
+const NEEDED_MEMBERS = [
+  'localName',
+  'getAttribute',
+  'hasAttribute',
+  'hasAttributes',
+  'matches',
+  'checkVisibility',
+  'getBoundingClientRect',
+  'shadowRoot',
+];
 
 /**
  * The shadow root of an element, open or closed.
@@ -45,7 +59,7 @@ function shadowOf(element) {
  * @returns {Element | null}
  */
 function ownerOf(node) {
-  const parent = builtIn(node, 'parentNode');
+  const parent = node instanceof HTMLFormElement ? builtIn(node, 'parentNode') : node.parentNode;
   if (parent instanceof Element) return parent;
   return parent instanceof ShadowRoot ? parent.host : null;
 }
@@ -72,14 +86,13 @@ function parentOf(node) {
  * @param {(child: Node) => void} visit
  */
 function eachChild(element, visit) {
-  if (element instanceof HTMLSlotElement) {
+  const tag = element.localName;
+  if (tag === 'slot' && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned.forEach((child) => visit(child));
   }
-  let child =
-    element instanceof HTMLFormElement
-      ? builtIn(element, 'firstChild')
-      : (shadowOf(element) ?? element).firstChild;
+  const isForm = tag === 'form' || typeof tag !== 'string';
+  let child = isForm ? builtIn(element, 'firstChild') : (shadowOf(element) ?? element).firstChild;
   while (child) {
     visit(child);
     child = child instanceof HTMLFormElement ? builtIn(child, 'nextSibling') : child.nextSibling;

@@ -23,7 +23,7 @@ function unprobedHosts() {
   /** @type {[Element, number][]} */
   const possible = [];
   eachElement(document, (element) => {
-    const tag = builtIn(element, 'localName');
+    const tag = String(element.localName);
     if (!mayHideRoot(element, tag)) return;
     const host = /** @type {HTMLElement} */ (element);
     if (tag.includes('-') || !host.firstChild) likely.push([host, sizeOf(host)]);

@@ -19,6 +19,7 @@
  * @property {string} name
  * @property {string[]} pieces
  * @property {string} key
+ * @property {RowText} [rowText] Spares reading the row again while it stays as it is.
  * @property {string} place What else a successor must share; see placeOf().
  * @property {string} [formerName] The name before an action on this ref changed it.
  * @property {string[]} [own] The texts of an element that is clickable as a whole.
@@ -40,6 +41,9 @@ const knownByNode = new WeakMap();
  * @returns {Identity}
  */
 function identify(element, role = roleOf(element) || 'generic', name = listedName(element, role)) {
+  const known = knownByNode.get(element);
+  const same = known?.rowText ? unchangedRow(element, known.rowText) : null;
+  if (known && same) return { role, name, row: same, pieces: known.pieces, key: rowKey(same) };
   const row = rowOf(element);
   return { role, name, row, pieces: row ? rowPieces(row, element) : [], key: row ? rowKey(row) : '' };
 }
@@ -103,6 +107,7 @@ function standsFor(known, element, now) {
     known.own = pieces;
   }
   if (now.row) {
+    if (known.pieces !== now.pieces) known.rowText = rowTextOf(element, now.row);
     known.pieces = now.pieces;
     known.key = now.key;
   }
@@ -132,7 +137,7 @@ function onlyCounted(row, before, now) {
  * @param {Element} element
  * @param {Identity} now
  */
-function enrol(element, { role, name, pieces, key }) {
+function enrol(element, { role, name, row, pieces, key }) {
   const earlier = knownByNode.get(element);
   /** @type {Known} */
   const known = {
@@ -145,6 +150,7 @@ function enrol(element, { role, name, pieces, key }) {
     place: placeOf(element),
     earlier,
   };
+  if (row) known.rowText = rowTextOf(element, row);
   if (!CONTROL_ROLES.has(role)) known.own = rowContent(element).pieces;
   if (earlier?.earlier) {
     knownById.delete(earlier.earlier.id);

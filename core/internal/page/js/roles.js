@@ -81,7 +81,7 @@ const INPUT_ROLES = new Map(
  * @param {string} [tag]
  */
 function roleOf(element, tag = element.localName) {
-  if (isMaskedForm(element)) return 'form';
+  if ((tag === 'form' || typeof tag !== 'string') && isMaskedForm(element)) return 'form';
   if (!element.hasAttributes()) return nativeRole(element, tag);
   for (const word of element.getAttribute('role')?.toLowerCase().split(/\s+/) ?? []) {
     if (word === 'img') return 'image';

@@ -9,7 +9,8 @@ const PIECES_PER_ROW = 12;
  * @typedef {object} RowContent
  * @property {string[]} pieces The row's texts outside its buttons, in order.
  * @property {(Element | null)[]} owners For each piece, the control that shows it.
- * @property {[Element, string][]} controls Each control and its text.
+ * @property {Element[]} controls
+ * @property {boolean} plain Whether all of it was read, and none of it is in a shadow root.
  */
 
 /** @returns {Map<Element, RowContent>} */
@@ -26,13 +27,14 @@ function rowContent(row) {
   const known = index.get(row);
   if (known) return known;
   /** @type {RowContent} */
-  const content = { pieces: [], owners: [], controls: [] };
+  const content = { pieces: [], owners: [], controls: [], plain: true };
   let budget = 120;
   /**
    * @param {Element} parent
    * @param {Element | null} owner
    */
   const visit = (parent, owner) => {
+    if (shadowOf(parent) || parent.localName === 'slot') content.plain = false;
     let text = '';
     const flush = () => {
       if (text && (text = fold(text)) && content.pieces.length < PIECES_PER_ROW) {
@@ -48,7 +50,7 @@ function rowContent(row) {
         const tag = child.localName;
         const role = roleOf(child, tag);
         const control = CONTROL_ROLES.has(role);
-        if (control) content.controls.push([child, child.textContent ?? '']);
+        if (control) content.controls.push(child);
         if (NOT_TEXT.has(tag) || role === 'button' || READONLY_ROLES.has(role)) return;
         visit(child, control ? child : owner);
       }
@@ -56,6 +58,7 @@ function rowContent(row) {
     flush();
   };
   visit(row, null);
+  if (budget < 0) content.plain = false;
   index.set(row, content);
   return content;
 }
@@ -86,7 +89,7 @@ function hasTwin(row, control) {
     if (twin?.localName !== row.localName) return false;
     const text = control.textContent;
     return rowContent(twin).controls.some(
-      ([other, label]) => label === text && other.localName === control.localName,
+      (other) => other.localName === control.localName && other.textContent === text,
     );
   });
 }
@@ -102,9 +105,39 @@ function rowPieces(row, control) {
   const rest = own.length > 0 ? pieces.filter((_, at) => owners[at] !== control) : pieces;
   if (rest.length > 0) return rest;
   // In a row of nothing but buttons, the first one names it.
-  const [first, label] = controls[0] ?? [];
-  const named = first && first !== control && roleOf(first) === 'button' && fold(label ?? '');
+  const [first] = controls;
+  const named = first && first !== control && roleOf(first) === 'button' && fold(first.textContent ?? '');
   return named ? [clip(named, 120)] : rest;
+}
+
+/**
+ * All the text of a control's row, and how many parents up the row is.
+ * @typedef {{up: number, text: string | null}} RowText
+ */
+
+/**
+ * @param {Element} control
+ * @param {Element} row
+ * @returns {RowText | undefined}
+ */
+function rowTextOf(control, row) {
+  let up = 0;
+  for (let each = /** @type {Element | null} */ (control); each !== row; each = each.parentElement, up++) {
+    if (!each || up > 12) return undefined;
+  }
+  return rowContent(row).plain ? { up, text: row.textContent } : undefined;
+}
+
+/**
+ * The row of a control, if it reads exactly as it did.
+ * @param {Element} control
+ * @param {RowText} before
+ */
+function unchangedRow(control, { up, text }) {
+  /** @type {Element | null | undefined} */
+  let row = control;
+  while (up-- > 0) row = row?.parentElement;
+  return row?.textContent === text ? row : null;
 }
 
 /**
@@ -129,6 +162,7 @@ function newLeadIndex() {
  * @param {string[]} now
  */
 function isSameRow(row, before, now) {
+  if (before === now) return true;
   let shared = 0;
   while (shared < now.length && before[shared] === now[shared]) shared++;
   if (shared === now.length && shared === before.length) return true;

@@ -1,0 +1,192 @@
+// The lines of a walk. walk.go reads them: a line of JSON about the page, then a line per item with
+// tabs between its fields.
+
+const [ENTRY_LINE, TEXT_LINE, SURFACE_LINE] = [0, 1, 2];
+const [IS_SEEN, IN_VIEW, IS_SECRET] = [4, 8, 16];
+const LONGEST_VALUE = 10000;
+const LONGEST_ROW = 300;
+
+/**
+ * @typedef {object} Line
+ * @property {number} marks The kind of line, and the bits above.
+ * @property {number} depth
+ * @property {string} role
+ * @property {string} name
+ * @property {number} id
+ * @property {string} rest The fields after the id.
+ * @property {Element | null} block For loose text, the element whose box places it.
+ */
+
+class Lines {
+  /** @type {Line[]} */
+  lines = [];
+  /** Controls that need a ref. @type {{element: Element, identity: Identity, line: Line}[]} */
+  fresh = [];
+  /** @type {Set<Element>} */
+  rows = new Set();
+  /** @type {Set<Element>} */
+  focused = new Set();
+  /** What is no control, unless it has a listener. @type {Element[]} */
+  plain = [];
+  /** Inline text that has no line yet. */
+  text = '';
+  /** @type {Element | null} */
+  textParent = null;
+  textDepth = 0;
+  /** Whether an element went by that may hold a closed shadow root. */
+  suspect = false;
+  width = innerWidth;
+  height = innerHeight;
+
+  /** @param {boolean} searching Whether only some entries are wanted, and no text. */
+  constructor(searching) {
+    this.searching = searching;
+    for (let each = document.activeElement; each; each = shadowOf(each)?.activeElement ?? null) {
+      this.focused.add(each);
+    }
+  }
+
+  /** Ends the running line of text. */
+  flush() {
+    if (!this.text) return;
+    const name = clip(fold(this.text), LONGEST_VALUE);
+    this.text = '';
+    if (!name) return;
+    const [depth, block] = [this.textDepth, this.textParent];
+    this.lines.push({ marks: TEXT_LINE | IS_SEEN, depth, role: 'text', name, id: 0, rest: '', block });
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} role
+   * @param {string} name
+   * @param {Inherited} own
+   * @param {string} shows
+   * @returns {boolean} Whether the text form has the line.
+   */
+  list(element, role, name, own, shows) {
+    const tag = element.localName;
+    const control = !OUTLINE_ROLES.has(role);
+    const visible = own.drawn >= CLEAR && !own.unexposed;
+    // A transparent control can be used: it is drawn by a sibling, or appears on hover.
+    let seen = own.drawn === DRAWN ? control || !own.unexposed : control && visible;
+    if (tag === 'option' && dropDownOf(element)) seen = false;
+    // Files can be given to a hidden input.
+    else if (tag === 'input' && element.getAttribute('type') === 'file') seen = true;
+    const box = element.getBoundingClientRect();
+    const marks = ENTRY_LINE | (seen ? IS_SEEN : 0) | (seen ? this.placed(box) : 0);
+    /** @type {Line} */
+    const line = { marks, depth: own.depth, role, name, id: 0, rest: '', block: null };
+    this.lines.push(line);
+    if (control) {
+      const identity = identify(element, role, name);
+      line.id = currentRecord(element, identity)?.id ?? 0;
+      if (!line.id) this.fresh.push({ element, identity, line });
+      if (identity.row) this.rows.add(identity.row);
+      if (this.searching) shows = clip(identity.pieces.join(' | '), 120);
+    }
+    const disabled = own.disabled || isSwitchedOff(element);
+    const flags = stateFlags(element, role, {
+      visible,
+      disabled,
+      focused: this.focused.has(element),
+      closed: inClosedRoot(element),
+    });
+    line.rest = `${tag}\t${flags}\t${box.x}\t${box.y}\t${box.width}\t${box.height}\t${own.landmarks.join('>')}\t`;
+    if (this.searching) {
+      line.rest += `\t\t${shows}`;
+      return seen;
+    }
+    const value = listedValue(element, role);
+    if (value && isPassword(element)) line.marks |= IS_SECRET;
+    const placeholder = fold(element.getAttribute('placeholder') ?? '');
+    const description =
+      referredText(element, 'aria-describedby') || fold(element.getAttribute('title') ?? '');
+    line.rest += `${clip(placeholder, LONGEST_NAME)}\t${clip(description, LONGEST_NAME)}\t${shows}\t${value && JSON.stringify(clip(value, LONGEST_VALUE))}`;
+    return seen;
+  }
+
+  /**
+   * Marks where a frame's or a webview's own walk belongs.
+   * @param {Element} element
+   * @param {string} tag
+   * @param {Inherited} own
+   */
+  embed(element, tag, own) {
+    const surface = ownedSurfaces.get(element);
+    if (!surface) return;
+    this.flush();
+    const box = element.getBoundingClientRect();
+    const seen = drawing(element) === DRAWN && box.width > 0 && box.height > 0;
+    const marks = SURFACE_LINE | (seen ? IS_SEEN | this.placed(box) : 0);
+    const rest = `${tag}\t\t0\t0\t0\t0\t\t\t\t\t${JSON.stringify(surface)}`;
+    const role = tag === 'webview' ? tag : 'frame';
+    this.lines.push({ marks, depth: own.depth, role, name: nameOf(element), id: 0, rest, block: null });
+  }
+
+  /**
+   * Makes one line of a row's text, and puts the rest of the row under it.
+   * @param {Element} element
+   * @param {string} role
+   * @param {number} start The row's first line.
+   * @param {number} depth
+   */
+  gather(element, role, start, depth) {
+    const inside = this.lines.splice(start);
+    const at = this.lines.length;
+    let name = '';
+    for (const line of inside) {
+      if (line.role === 'text' && line.depth === depth && name.length + line.name.length < LONGEST_ROW) {
+        name += name ? ` | ${line.name}` : line.name;
+      } else this.lines.push(line);
+    }
+    if (!name && this.lines.length - at < 2) return;
+    if (!name && !this.lines.slice(at).some((line) => line.marks & IS_SEEN)) return;
+    for (let each = at; each < this.lines.length; each++) this.lines[each].depth++;
+    // The controls of a row have been measured already, and tell well enough where it is.
+    const inView = this.lines[at] && this.lines[at].marks & IN_VIEW;
+    const block = inView === undefined || !this.lines[at].id ? element : null;
+    this.lines.splice(at, 0, {
+      marks: TEXT_LINE | IS_SEEN | (inView ?? 0),
+      depth,
+      role,
+      name,
+      id: 0,
+      rest: '',
+      block,
+    });
+  }
+
+  /** @param {DOMRect} box */
+  placed(box) {
+    return box.bottom >= 0 && box.right >= 0 && box.top < this.height && box.left < this.width ? IN_VIEW : 0;
+  }
+
+  /** Gives refs to the controls that lack one, and writes the lines. */
+  finish() {
+    this.flush();
+    inherit(this.fresh);
+    // Controls with a role come first, so that their numbers do not depend on what else looks clickable.
+    const order = (/** @type {{identity: Identity}} */ each) =>
+      Number(!CONTROL_ROLES.has(each.identity.role));
+    for (const { element, identity, line } of this.fresh.sort((a, b) => order(a) - order(b))) {
+      line.id = (currentRecord(element, identity) ?? enrol(element, identity)).id;
+    }
+    const page = {
+      title: clip(document.title, LONGEST_NAME),
+      url: clip(location.href, 2000),
+      width: this.width,
+      height: this.height,
+      timeOrigin: performance.timeOrigin,
+    };
+    let text = JSON.stringify(page);
+    for (const { marks, depth, role, name, id, rest, block } of this.lines) {
+      const inView = block ? this.placed(block.getBoundingClientRect()) : 0;
+      text += `\n${marks | inView}\t${depth}\t${role}\t${name}${rest && `\t${id}\t${rest}`}`;
+    }
+    return new Listing(text, {
+      probe: this.suspect && hasUnprobedHosts(),
+      listeners: offerPlain(this.plain),
+    });
+  }
+}
