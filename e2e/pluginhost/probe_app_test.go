@@ -15,7 +15,7 @@ type appArgs struct {
 	What    string    `json:"what" required:"true"`
 	Surface string    `json:"surface"`
 	World   sdk.World `json:"world"`
-	// Script is a file under e2e/fixtures/pluginhost, read by the test. It also names its hook.
+	// Script is the text of a fixture, read by the test.
 	Script sdk.Script `json:"script"`
 	Fn     string     `json:"fn"`
 	Args   sdk.Raw    `json:"args"`
@@ -30,6 +30,14 @@ func (p *probe) appTools() []tool.Tool {
 		result, err := p.reach(ctx, s.On(a.Surface), a)
 		return object{"result": result}, err
 	})}
+}
+
+func (p *probe) onEvent(_ context.Context, event sdk.Event) {
+	if event.Name == "noise" {
+		p.noise.Add(1)
+	} else {
+		p.hear(event)
+	}
 }
 
 func (p *probe) reach(ctx context.Context, s sdk.Session, a appArgs) (result any, err error) {
@@ -53,7 +61,7 @@ func (p *probe) reach(ctx context.Context, s sdk.Session, a appArgs) (result any
 	case "request":
 		err = s.Request(ctx, a.Fn, a.Args, &result)
 	case "install":
-		hook, err = s.Install(ctx, sdk.Hook{World: a.World, Script: a.Script, Args: a.Args, OnEvent: func(_ context.Context, e sdk.Event) { p.hear(e) }})
+		hook, err = s.Install(ctx, sdk.Hook{World: a.World, Script: a.Script, Args: a.Args, OnEvent: p.onEvent})
 		p.hooks.Store(key, hook)
 	case "call":
 		err = hook.On(a.Surface).Call(ctx, a.Fn, a.Args, &result)

@@ -87,6 +87,7 @@ type probeConfig struct {
 type probe struct {
 	config probeConfig
 	hooks  sync.Map
+	noise  atomic.Int64
 
 	mu     sync.Mutex
 	heard  []any
@@ -198,6 +199,8 @@ func (p *probe) do(ctx context.Context, a struct {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.refuse = a.With
+	case "count":
+		return object{"events": p.noise.Load()}, nil
 	case "unwatch":
 		return object{}, sdk.Watch(ctx, sdk.Watching{})
 	}

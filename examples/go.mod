@@ -1,0 +1,3 @@
+module github.com/electron-stagewright/stagewright-go/examples
+
+go 1.26.0
