@@ -162,7 +162,11 @@ func (t *tap) endHop(from *tapped, e networkEvent, f *flight, body bodyOf) {
 		wireRequest, wireResponse = shift(&f.wireRequests), shift(&f.wireResponses)
 	}
 	if f.stubHeaders != nil && f.response != nil {
-		wireRequest, wireResponse, f.response.Headers, f.stubHeaders = nil, nil, f.stubHeaders, nil
+		wireRequest = lowered(wireRequest)
+		for _, name := range []string{"host", "cookie", "sec-fetch-site"} {
+			delete(wireRequest, name)
+		}
+		wireResponse, f.stubHeaders = f.stubHeaders, nil
 	}
 	if len(f.watches) == 0 {
 		return
