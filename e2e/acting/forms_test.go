@@ -96,4 +96,11 @@ func TestAChordFiresItsAcceleratorOnce(t *testing.T) {
 	s.OK("electron_press_sequence", on("#a", "keys", []string{"x", "CmdOrCtrl+A", "Shift+h", "é", "!", "Space", "Backspace"}))
 	s.OK("electron_press_sequence", A{"keys": []string{"Tab", "Enter"}})
 	expect(t, app, "b focused", "a holds Hé!")
+
+	// A dialog that blocks the app in the middle of a text is no success, and the rest is not typed.
+	s.Fail("DIALOG_OPEN", "electron_keyboard_type", on("#c", "text", "1\n2"))
+	s.OK("electron_dialog_answer", A{"button": "Yes"})
+	s.OK("electron_keyboard_type", on("#c", "text", "3\n"))
+	s.OK("electron_dialog_answer", A{"button": "Yes"})
+	expect(t, app, "1", "13")
 }

@@ -115,6 +115,7 @@ func TestPicturesOfHiddenWindowsAreFresh(t *testing.T) {
 			s.OK("electron_click", on("#corner"))
 			picture(t, s, A{}).want(400, 200, blue)
 			picture(t, s, on("#far")).wantSolid(60, 40, green)
+			s.OK("electron_key", A{"key": "CmdOrCtrl+S"}).Has("warning", "hidden")
 			s.OK("electron_click", on("#hide"))
 			expect(t, app, "hidden, throttled: true")
 		})

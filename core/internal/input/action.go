@@ -133,6 +133,10 @@ func (a *action) try(ctx context.Context, deliver func(*spot) (verdict, error)) 
 			return err
 		}
 		v, err := deliver(s)
+		if err == nil && (a.pointer || a.target.Given()) && s.overtaken(ctx, v) {
+			return tool.ElementNotVisible.Errorf("The page navigated while the input was on its way, so it may not have arrived.").
+				Next("Look at the page before you repeat the action.")
+		}
 		if err != nil || v.Refused == 0 {
 			return err
 		}

@@ -80,6 +80,12 @@ func (c *Chord) settleShift() {
 	}
 }
 
+// isShortcut reports whether the chord is of the kind that menus use as accelerators.
+func (c Chord) isShortcut() bool {
+	const f1, f24 = 112, 135
+	return c.modifiers&^shift != 0 || c.key.virtual >= f1 && c.key.virtual <= f24
+}
+
 // ParseModifiers reads names such as "Shift" and "CmdOrCtrl".
 func ParseModifiers(names []string) (Modifiers, error) {
 	var set Modifiers

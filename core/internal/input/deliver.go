@@ -41,6 +41,8 @@ type verdict struct {
 
 	// cut says why there is no account: the input was sent, and then the document went away or the app stopped.
 	cut error
+	// taken says that the input was acknowledged while its document was still there.
+	taken bool
 }
 
 // withdrawn is the verdict on a change that the script declined to make.
@@ -105,6 +107,7 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 			return cutShort(err)
 		}
 	}
+	taken := !s.found.Gone()
 	if d.linger > 0 {
 		select {
 		case <-answers[0].Done():
@@ -112,7 +115,9 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		case <-ctx.Done():
 		}
 	}
-	return s.collect(ctx, answers)
+	v, err := s.collect(ctx, answers)
+	v.taken = taken
+	return v, err
 }
 
 // stalled says which process sits on the input, and whether the app got it first.
@@ -172,6 +177,19 @@ func cutShort(err error) (verdict, error) {
 		return verdict{cut: err}, nil
 	}
 	return verdict{}, err
+}
+
+// overtaken reports whether a navigation got to the page before the input. A guard answers within
+// a task of the input, so a navigation that the input itself starts comes too late to silence it.
+// A window can close, and a frame be removed, sooner than that.
+func (s *spot) overtaken(ctx context.Context, v verdict) bool {
+	if v.taken || !errors.Is(v.cut, surface.ErrDocumentGone) || errors.Is(v.cut, surface.ErrInterrupted) || s.found.Surface.Kind() == surface.Frame {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, pingTime)
+	defer cancel()
+	_, err := s.found.Surface.World(ctx)
+	return err == nil && s.found.Gone()
 }
 
 // commit has the script make a change itself. The function answers null when its guard has run out.

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -29,7 +30,8 @@ func keyAction(p *page.Page, aim Aim) *action {
 }
 
 // Press presses the chords in turn, focusing the target before each, or with Force only before the first.
-func Press(ctx context.Context, p *page.Page, aim Aim, chords []Chord) error {
+// The warning, if any, is for the caller's reply.
+func Press(ctx context.Context, p *page.Page, aim Aim, chords []Chord) (warning string, err error) {
 	var previous *spot
 	for _, chord := range chords {
 		a := keyAction(p, aim)
@@ -37,15 +39,19 @@ func Press(ctx context.Context, p *page.Page, aim Aim, chords []Chord) error {
 		if aim.Force && a.begun {
 			a.followFocus(previous)
 		}
+		var shown bool
 		err := a.try(ctx, func(s *spot) (verdict, error) {
-			previous = s
+			previous, shown = s, s.found.Surface.Placement().Shown
 			return a.sendKeys(ctx, s, delivery{events: events(chord.events(true)...)}, 1)
 		})
 		if err != nil {
-			return err
+			return "", err
+		}
+		if chord.isShortcut() && !shown {
+			warning = "The window is hidden, so only its page got the keys, not its menu. electron_menu clicks an item."
 		}
 	}
-	return nil
+	return warning, nil
 }
 
 // followFocus has further keys go wherever the focus now is in the spot's page.
@@ -75,6 +81,10 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string) (Typed,
 	var idle bool
 	for {
 		batch := rest[:min(len(rest), keysAtOnce)]
+		// Enter may open a dialog or leave the page, and then no later key must be on its way.
+		if at := slices.IndexFunc(batch, func(c Chord) bool { return c.key.name == "Enter" }); at >= 0 {
+			batch = batch[:at+1]
+		}
 		a.presses = len(batch)
 		s, err := a.aim(ctx)
 		if err != nil {

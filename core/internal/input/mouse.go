@@ -2,10 +2,8 @@ package input
 
 import (
 	"context"
-	"errors"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
-	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -105,21 +103,10 @@ func (a *action) judgePointer(s *spot, v verdict) error {
 	case v.Fault == slipped:
 		return tool.ElementNotVisible.Errorf("The %s moved away between the press and the release, so it was pressed but not clicked.", a.target.Label()).
 			Next("Look at the page, and click again if the click is still needed.")
-	case v.cut != nil:
-		// A guard answers before the app hears of the release, so a navigation that outran it had another cause.
-		if errors.Is(v.cut, surface.ErrDocumentGone) && !errors.Is(v.cut, surface.ErrInterrupted) && s.navigatedItself() {
-			return tool.ElementNotVisible.Errorf("The page navigated while the mouse event was on its way, so it may not have arrived.")
-		}
-	case v.Passed+v.Refused == 0 && a.target.Given() && !a.args.Force && !s.isEmbedding():
+	case v.cut == nil && v.Passed+v.Refused == 0 && a.target.Given() && !a.args.Force && !s.isEmbedding():
 		return tool.ElementNotVisible.Errorf("The page of the %s never got the mouse event: a frame or the app's main process took it.", a.target.Label())
 	}
 	return nil
-}
-
-// navigatedItself tells a new document from a closed window or a removed frame.
-func (s *spot) navigatedItself() bool {
-	here := s.found.Surface
-	return here.Kind() != surface.Frame && !here.Closed() && here.HasWorld()
 }
 
 // isEmbedding reports whether the point is on a frame or a webview, whose events its page does not see.

@@ -47,6 +47,9 @@ func (f Found) Related(pin int) Found {
 	return f
 }
 
+// Gone reports whether the target's document is known to have been replaced or closed.
+func (f Found) Gone() bool { return f.document.gone() }
+
 // Tell runs api[fn](args) in the target's document, and does not wait.
 func (f Found) Tell(fn string, args any) { f.document.tell(request{Fn: fn, Args: args}) }
 

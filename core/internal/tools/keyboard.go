@@ -52,7 +52,8 @@ type keyArgs struct {
 }
 
 type pressedKey struct {
-	Key string `json:"key"`
+	Key     string `json:"key"`
+	Warning string `json:"warning,omitzero"`
 }
 
 type sequenceArgs struct {
@@ -61,7 +62,8 @@ type sequenceArgs struct {
 }
 
 type pressedKeys struct {
-	Keys []string `json:"keys"`
+	Keys    []string `json:"keys"`
+	Warning string   `json:"warning,omitzero"`
 }
 
 func keyboardTools(k *Kit) []tool.Tool {
@@ -84,11 +86,13 @@ func keyboardTools(k *Kit) []tool.Tool {
 			}),
 		action(k, "electron_key", `Press a key or chord ("Enter", "CmdOrCtrl+S"), focusing the target first if given. Fires menu accelerators.`,
 			func(ctx context.Context, p *page.Page, a keyArgs) (pressedKey, error) {
-				return pressedKey{a.Key}, a.press(ctx, p, a.Key)
+				warning, err := a.press(ctx, p, a.Key)
+				return pressedKey{a.Key, warning}, err
 			}),
 		action(k, "electron_press_sequence", "Press several keys or chords in order, as electron_key does.",
 			func(ctx context.Context, p *page.Page, a sequenceArgs) (pressedKeys, error) {
-				return pressedKeys{a.Keys}, a.press(ctx, p, a.Keys...)
+				warning, err := a.press(ctx, p, a.Keys...)
+				return pressedKeys{a.Keys, warning}, err
 			}),
 	}
 }
@@ -102,11 +106,11 @@ func clearInput(ctx context.Context, p *page.Page, a forcible) (cleared, error) 
 }
 
 // press reads every key before it presses the first.
-func (a forcible) press(ctx context.Context, p *page.Page, keys ...string) (err error) {
+func (a forcible) press(ctx context.Context, p *page.Page, keys ...string) (warning string, err error) {
 	chords := make([]input.Chord, len(keys))
 	for i, key := range keys {
 		if chords[i], err = input.ParseChord(key); err != nil {
-			return err
+			return "", err
 		}
 	}
 	return input.Press(ctx, p, a.inputAim(), chords)

@@ -58,7 +58,9 @@ api.marks = ({ beyond }) => {
   for (const { id, node } of knownById.values()) {
     const element = node.deref();
     if (!element?.isConnected || knownByNode.get(element)?.id !== id) continue;
-    const box = element.getBoundingClientRect();
+    let box = element.getBoundingClientRect();
+    // A field that is styled away is seen as its label.
+    if (box.width <= 2) box = ownLabels(element)[0]?.getBoundingClientRect() ?? box;
     const inView = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
     if (inView ? findPoint(element, {}).at : beyond && isSeen(element))
       marks.push({ id, box: plainBox(box) });
