@@ -152,3 +152,13 @@ func TestADialogBeforeTheFirstWindow(t *testing.T) {
 	s.OK("electron_expect_text", A{"selector": "h1", "equals": "Ready", "timeoutMs": 30000})
 	s.OK("electron_dialog_handler", nil).Want("count", 1).Want("entries.0.message", "Welcome")
 }
+
+func TestAPackagedAppHasItsDialogsHeld(t *testing.T) {
+	s, app := harness.Start(t), harness.NewWitness(t)
+	s.OK("electron_launch", A{"executablePath": harness.Packaged(t, "desktop/main.js"), "env": A{"WITNESS": app.Path}})
+	s.OK("electron_menu", A{"path": []string{"File", "Discard"}}).Want("effects.0.type", "message")
+	s.OK(answer, A{"button": "Discard"})
+	click(s, "#save")
+	s.OK(answer, A{"cancel": true})
+	app.SawOnly("askSync 1", `save {"canceled":true,"filePath":""}`)
+}

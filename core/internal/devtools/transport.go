@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 
@@ -38,20 +37,21 @@ func Pipe(in io.ReadCloser, out io.WriteCloser) Transport {
 }
 
 func (p *pipe) Read() ([]byte, error) {
-	var head []byte
+	var long assembly
 	for {
 		part, err := p.in.ReadSlice(0)
 		switch {
-		case err == nil && head == nil:
+		case err == nil && long.data == nil:
 			return part[:len(part)-1], nil
 		case err == nil:
-			return append(head, part[:len(part)-1]...), nil
+			_, err = long.Write(part[:len(part)-1])
+			return long.data, err
 		case !errors.Is(err, bufio.ErrBufferFull):
 			return nil, err
-		case len(head) > maxMessage:
-			return nil, fmt.Errorf("the app sent a message of over %d MiB", maxMessage>>20)
 		}
-		head = append(head, part...)
+		if _, err := long.Write(part); err != nil {
+			return nil, err
+		}
 	}
 }
 
@@ -87,8 +87,13 @@ func Dial(ctx context.Context, url string) (Transport, error) {
 }
 
 func (s socket) Read() ([]byte, error) {
-	_, message, err := s.conn.Read(context.Background())
-	return message, err
+	_, in, err := s.conn.Reader(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	var message assembly
+	_, err = io.Copy(&message, in)
+	return message.data, err
 }
 
 func (s socket) Write(messages ...[]byte) error {

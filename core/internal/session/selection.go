@@ -143,7 +143,8 @@ func (s *Session) ByID(id string) (*surface.Surface, error) {
 	if s.names.Issued(id) {
 		return nil, tool.SurfaceClosed.Errorf("%s has closed.", id).Next("electron_surfaces_list")
 	}
-	return nil, tool.SurfaceNotFound.Errorf("This session has no surface %q.", shorten(id, maxTitle)).Next("electron_surfaces_list")
+	return nil, tool.SurfaceNotFound.Errorf("This session has no surface %q.", shorten(id, maxTitle)).
+		With("surfaceId", shorten(id, maxTitle)).With("transport", s.Transport()).Next("electron_surfaces_list")
 }
 
 // byTitle finds the one window, view or webview with this title, or else with this in its title.

@@ -64,7 +64,7 @@ func findWindow(ctx context.Context, s *session.Session, a switchWindowArgs) (se
 	at := slices.IndexFunc(windows, a.matches)
 	switch {
 	case at < 0:
-		return session.Window{}, tool.RefNotFound.Errorf("No such window is open.").With("window_count", len(windows)).With("windows", windows)
+		return session.Window{}, tool.RefNotFound.Errorf("No such window is open.").With("window_count", len(windows)).With("windows", windows).Next("electron_windows_list")
 	case slices.ContainsFunc(windows[at+1:], a.matches):
 		return session.Window{}, tool.AmbiguousTarget.Errorf("Several windows have this title. Name one by its id or index.").With("windows", windows)
 	}
