@@ -40,6 +40,7 @@ func TestEffectsRideOnTheActionThatCausedThem(t *testing.T) {
 	click(s, "#size").Want("effects", nil)
 	click(s, "#link").Want("effects", []A{{"kind": "external", "url": "http://127.0.0.1:9/manual"}})
 	click(s, "#reveal").Has("effects.0.url", "file://", "main.js")
+	s.Effect(click(s, "#mail"), "external").Want("url", "mailto:desk@example.invalid")
 	click(s, "#copy").Want("effects", []A{{"kind": "clipboard", "text": "draft://7"}})
 	s.Effect(click(s, "#share"), "clipboard").Want("text", "from the page")
 	s.OK("electron_key", A{"selector": "#field", "key": "CmdOrCtrl+A"})

@@ -20,6 +20,7 @@ func TestEachErrorArrivesOnceWithItsSource(t *testing.T) {
 	for _, c := range []struct{ button, source, text string }{
 		{"#typo", "renderer", "ledger is not defined"},
 		{"#promise", "renderer", "sync failed"},
+		{"#worker", "renderer", "gave up"},
 		{"#complain", "main", "upload refused: quota"},
 		{"#throw", "main", "ledger is corrupt"},
 		{"#reject", "main", "nobody caught me"},
@@ -40,6 +41,9 @@ func TestEachErrorArrivesOnceWithItsSource(t *testing.T) {
 	s.OK("electron_console_logs", A{"match": "nearly full"}).Want("count", 1).Want("entries.0.type", "warning")
 	s.OK("electron_console_logs", A{"since": int64(1) << 60}).Want("count", 0)
 	s.Fail("BAD_ARGUMENT", "electron_console_logs", A{"match": "("})
+
+	s.Effect(click(s, "#broken"), "error").Has("text", "missing.html")
+	s.OK("electron_windows_list", nil).Want("windows.0.focused", true)
 }
 
 func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {

@@ -23,7 +23,7 @@ func TestRunningAppsShowAllTheirSurfaces(t *testing.T) {
 		if windows := s.OK(way.tool, way.args).List("windows"); len(windows) != way.windows {
 			t.Errorf("%s %v: got %d windows, want %d", way.tool, way.args, len(windows), way.windows)
 		}
-		listed(t, s, "electron_surfaces_list", 5).Has("surfaces", `"webview"`, "cross-origin")
+		listed(t, s, "electron_surfaces_list", 6).Has("surfaces", `"webview"`, "cross-origin")
 		s.OK("electron_expect_text", A{"window": "Guest", "selector": "p", "equals": "guest"})
 		s.OK("electron_snapshot", A{"window": "Outer", "format": "text"}).Has("snapshot_text", "near", "far", "guest")
 		s.OK("electron_info", nil).Has("versions.electron", ".")

@@ -34,9 +34,21 @@ func TestCallsGoToTheWindowThatWasMeant(t *testing.T) {
 	click(s, "#note")
 	s.OK("electron_expect_text", A{"window": "Note", "selector": "p", "equals": "Written by the opener"})
 
+	app.Forget()
+	click(s, "#who") // The note has the real focus.
+	modal := s.Effect(click(s, "#modal"), "window_opened").Str("window")
+	s.Fail("DIALOG_OPEN", "electron_click", A{"selector": "#wipe", "timeoutMs": 100}).Want("details.dialog.window", modal)
+	s.OK("electron_click", A{"selector": "button", "window": modal})
+	click(s, "#ping")
+	app.SawOnly("focused Library Library", "focused New name New name", "ping")
+
 	click(s, "#tools")
 	app.Saw("tools opened")
 	s.OK("electron_surfaces_list", nil).Want("count", 3).Lacks("surfaces", "devtools")
+
+	s.OK("electron_window", A{"action": "close", "window": "Note"})
+	s.OK("electron_window", A{"action": "close"})
+	s.Fail("REF_NOT_FOUND", "electron_click", A{"selector": "button", "timeoutMs": 100}).Want("details.window_count", 1)
 }
 
 func TestSurfacesFollowFramesAcrossProcesses(t *testing.T) {
@@ -57,7 +69,8 @@ func TestSurfacesFollowFramesAcrossProcesses(t *testing.T) {
 	at("/guest").Want("kind", "webview").Want("parentId", window)
 	at("/panel").Want("kind", "webcontents_view").Want("title", "Panel").Want("parentId", window)
 	far := at("/far").Want("originRelation", "cross-origin").Str("id")
-	listed(t, s, "electron_surfaces_list", 5)
+	listed(t, s, "electron_surfaces_list", 6)
+	s.OK("electron_expect_text", A{"window": at("about:srcdoc").Str("id"), "selector": "p", "equals": "boxed"})
 	s.OK("electron_windows_list", nil).Want("count", 1)
 	s.OK("electron_expect_text", A{"window": "Guest", "selector": "p", "equals": "guest"})
 
@@ -69,7 +82,7 @@ func TestSurfacesFollowFramesAcrossProcesses(t *testing.T) {
 	at("/near?again").Want("id", far)
 
 	s.OK("electron_click", A{"selector": "#drop", "window": window})
-	listed(t, s, "electron_surfaces_list", 4)
+	listed(t, s, "electron_surfaces_list", 5)
 	for range 2 { // A frame has no natural successor, so the caller must choose.
 		s.Fail("SURFACE_CLOSED", "electron_get_text", A{"selector": "p"})
 	}

@@ -43,9 +43,9 @@ func (s *Session) watch(r *run) {
 	next, err := r.link.Next(ctx)
 	if next != nil {
 		defer r.link.Close()
-		_, err = s.start(ctx, func(context.Context) (*link.Link, error) { return next, nil })
+		_, err = s.start(ctx, func(context.Context) (*link.Link, error) { return next, nil }, r)
 		if err == nil {
-			s.restarted(true)
+			s.restarted()
 			return
 		}
 	}
@@ -104,12 +104,7 @@ func (s *Session) tellEnded(reason Reason) {
 	})
 }
 
-func (s *Session) restarted(byItself bool) {
-	s.locked(func() {
-		if window := s.run.followed; byItself && window != nil {
-			s.effects.add(windowEffect("selected", window))
-		}
-	})
+func (s *Session) restarted() {
 	s.manager.tell(func(w Watcher) {
 		if w.Restarted != nil {
 			w.Restarted(s)
@@ -233,11 +228,11 @@ func (s *Session) Restart(ctx context.Context) (ready bool, err error) {
 
 	ctx, cancel = s.following(ctx)
 	defer cancel()
-	if ready, err = s.start(ctx, r.link.Again); err != nil {
+	if ready, err = s.start(ctx, r.link.Again, nil); err != nil {
 		s.exit(tool.AppExited.Errorf("The app did not start again: %v", err).Next("electron_restart"))
 		return false, err
 	}
-	s.restarted(false)
+	s.restarted()
 	return ready, nil
 }
 

@@ -38,6 +38,12 @@ type frameEvent struct {
 	Disposition string `json:"disposition"`
 }
 
+type navigatedEvent struct {
+	Frame struct {
+		Unreachable string `json:"unreachableUrl"`
+	} `json:"frame"`
+}
+
 // hearPage takes an event of a renderer. It runs on the connection's reader.
 func (s *Session) hearPage(r *run, event devtools.Event) {
 	from := r.tree.BySession(event.SessionID)
@@ -59,6 +65,12 @@ func (s *Session) hearPage(r *run, event devtools.Event) {
 		decoded(event, func(e bindingEvent) {
 			if e.Name == copiedBinding {
 				s.report(Effect{Kind: "clipboard", Text: e.Payload})
+			}
+		})
+	case "Page.frameNavigated":
+		decoded(event, func(e navigatedEvent) {
+			if e.Frame.Unreachable != "" {
+				s.logFrom(from, LogEntry{Type: "error", Text: "The page could not be loaded: " + e.Frame.Unreachable})
 			}
 		})
 	case "Inspector.targetCrashed":

@@ -100,12 +100,28 @@ func (f *flight) probe(ctx context.Context) {
 			f.cancel(silent)
 			return
 		}
+		if stuck := f.stuck(); stuck != nil {
+			f.cancel(stuck)
+			return
+		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(probeTime / 3):
 		}
 	}
+}
+
+// stuck ends a call that can get nowhere although the app answers.
+func (f *flight) stuck() error {
+	switch overdue := time.Since(f.patience); {
+	case f.outside || overdue < probeTime:
+	case !f.surface.HasWorld():
+		return tool.SurfaceUnsupported.Errorf("The page %s has no document that can be read.", shorten(f.surface.URL(), maxTitle)).Next("electron_surfaces_list")
+	case f.mode == Wait && overdue > DefaultTimeout:
+		return tool.AppUnresponsive.Errorf("The page did not finish the check in time.").With("process", renderer)
+	}
+	return nil
 }
 
 func (f *flight) silence(ctx context.Context, limit time.Duration) error {
@@ -151,11 +167,14 @@ func (s *Session) gather(ctx context.Context, r *run) {
 				<-ctx.Done()
 			}
 		}
-		unborn := func(id int) bool { at := r.tree.ByContents(id); return at == nil || at.Blank() }
+		unborn := func(id int) bool { at := r.tree.ByContents(id); return id > r.waitedFor && (at == nil || at.Blank()) }
 		return s.until(ctx, func() bool {
 			return len(r.leaving) == 0 && r.awaited == 0 && !slices.ContainsFunc(begun.Loading, unborn)
 		})
 	})
 	// What takes longer is reported when it ends, and holds up no other action.
-	s.locked(func() { clear(r.leaving); r.awaited = 0 })
+	s.locked(func() {
+		clear(r.leaving)
+		r.awaited, r.waitedFor = 0, slices.Max(append(begun.Loading, r.waitedFor))
+	})
 }

@@ -166,12 +166,16 @@ func (s *Session) ClickMenu(ctx context.Context, at MenuAt, menu Menu, path []st
 	item, params := items[len(items)-1], at.params()
 	params["indexes"], params["label"] = indexes, item.Label
 	var reply struct {
-		Clicked bool `json:"clicked"`
+		Clicked    bool `json:"clicked"`
+		SystemOnly bool `json:"systemOnly"`
 	}
 	err = s.Link().Agent.Call(ctx, "menu.click", params, &reply)
 	switch {
 	case errors.Is(err, surface.ErrInterrupted): // By the item itself.
 		return item, nil
+	case reply.SystemOnly:
+		return item, tool.TransportUnsupported.Errorf("macOS itself runs the role %q, and only for a person.", item.Role).
+			With("transport", s.Transport()).With("capability", "canAccessNativeUI")
 	case err == nil && !reply.Clicked:
 		return item, tool.MenuItemNotFound.Errorf("The menu changed before %q could be clicked.", item.Label).Next("electron_menu")
 	}

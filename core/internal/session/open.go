@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"embed"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,7 +65,7 @@ func (m *Manager) Open(ctx context.Context, options Options) (s *Session, ready 
 	s = m.newSession(options)
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
-	if ready, err = s.start(ctx, options.Connect); err != nil {
+	if ready, err = s.start(ctx, options.Connect, nil); err != nil {
 		return nil, false, err
 	}
 	m.add(s)
@@ -87,7 +88,8 @@ func (m *Manager) newSession(options Options) *Session {
 }
 
 // start gives the session a process and waits until it can be used. The caller holds the lifecycle lock.
-func (s *Session) start(ctx context.Context, connect func(context.Context) (*link.Link, error)) (ready bool, err error) {
+// Replaced is the run before, if the app restarted by itself.
+func (s *Session) start(ctx context.Context, connect func(context.Context) (*link.Link, error), replaced *run) (ready bool, err error) {
 	opening, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
 	defer Ticking(ctx, 0, "Starting the app")()
@@ -114,7 +116,16 @@ func (s *Session) start(ctx context.Context, connect func(context.Context) (*lin
 		lk.Close()
 		return false, err
 	}
-	s.update(func() { s.phase, s.gone, r.windows = running, nil, r.tree.Windows() })
+	s.update(func() {
+		s.phase, s.gone, r.windows = running, nil, r.tree.Windows()
+		switch {
+		case replaced == nil:
+		case replaced.chosen != nil: // The caller has yet to learn that its choice went with the old process.
+			r.chosen = replaced.chosen
+		case r.followed != nil:
+			s.effects.add(windowEffect("selected", r.followed))
+		}
+	})
 	go s.watch(r)
 	return ready, nil
 }
@@ -147,7 +158,7 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 	}
 	config := map[string]bool{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
 	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
-	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "trays", "notifications"} {
+	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "focus", "trays", "notifications"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
 	}
 	if s.Launched() {
@@ -169,7 +180,11 @@ func (s *Session) boot(ctx context.Context, r *run) error {
 	if err := s.until(ctx, func() bool { return loaded() || len(r.held) > 0 }); err != nil {
 		return err
 	}
-	s.within(ctx, showTime, func() bool { return r.blocker() != nil || (loaded() && r.followed.Placement().Shown) })
+	shown := func() bool { return r.blocker() != nil || (loaded() && r.followed.Placement().Shown) }
+	coming := func(at *surface.Surface) bool { return at.Kind() == surface.Window && at.Placement().Shown }
+	if !s.within(ctx, showTime, shown) && slices.ContainsFunc(r.tree.All(), coming) {
+		s.within(ctx, s.options.ReadyTimeout, shown)
+	}
 	return context.Cause(ctx)
 }
 

@@ -15,7 +15,8 @@ type selection struct {
 	// chosen is the caller's choice. It is never changed behind the caller's back.
 	chosen *surface.Surface
 	// followed is the window that we chose. It moves on when that one closes or hides.
-	followed *surface.Surface
+	followed     *surface.Surface
+	showsWindows bool
 	// lost tells of a chosen window that closed. Calls that were made before the
 	// caller could know, up to lostAt, were meant for it and all get it.
 	lost   error
@@ -39,13 +40,19 @@ func best(windows []*surface.Surface) *surface.Surface {
 
 func rank(window *surface.Surface) int {
 	points := 0
-	if place := window.Placement(); place.Shown || place.Minimized {
+	if onScreen(window) {
 		points += 2
 	}
 	if !window.Face().Failed() {
 		points++
 	}
 	return points
+}
+
+// onScreen counts a minimized window too, since the app has not put it away.
+func onScreen(window *surface.Surface) bool {
+	place := window.Placement()
+	return place.Shown || place.Minimized
 }
 
 func windowEffect(kind string, window *surface.Surface) Effect {
@@ -87,8 +94,12 @@ func (s *Session) reconcile(r *run, navigated *surface.Surface) {
 		}
 		r.forgetClosed(navigated)
 
+		// Once the app has shown a window, one that it never showed is a worker and not for calls.
+		if r.showsWindows = r.showsWindows || slices.ContainsFunc(windows, (*surface.Surface).WasShown); r.showsWindows {
+			windows = slices.DeleteFunc(windows, func(window *surface.Surface) bool { return !window.WasShown() })
+		}
 		next := best(windows)
-		if !slices.Contains(windows, r.followed) || rank(next) > rank(r.followed) {
+		if !slices.Contains(windows, r.followed) || (rank(next) > rank(r.followed) && (s.phase == starting || !onScreen(r.followed))) {
 			if r.followed = next; next != nil && r.chosen == nil {
 				tell(windowEffect("selected", next))
 			}

@@ -64,6 +64,8 @@ type run struct {
 	leaving map[*surface.Surface]bool
 	// awaited counts the downloads and file pickers whose effect is still to come.
 	awaited int
+	// waitedFor is the newest webContents whose first page an action has waited for.
+	waitedFor int
 	// refusals counts how often a page has refused to be left.
 	refusals int
 	// quitting is set once we ended the process ourselves, so that it is not followed.

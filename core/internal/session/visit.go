@@ -82,6 +82,9 @@ func (s *Session) Do(ctx context.Context, v Visit, work Work) error {
 	for left := v.Timeout; ; left = max(0, v.Timeout-time.Since(began)) {
 		f := &flight{mode: v.Mode, outside: v.Outside, windowless: v.Windowless, followed: v.Window == "", patience: patience(v.Timeout, began)}
 		err := s.aim(ctx, f, v.Window, made)
+		if err == nil && v.Mode == Act && f.surface != nil {
+			err = s.approach(ctx, f, left)
+		}
 		if err != nil {
 			return err
 		}
@@ -95,10 +98,29 @@ func (s *Session) Do(ctx context.Context, v Visit, work Work) error {
 		if err = s.diagnose(ctx, f, err); !errors.Is(err, surface.ErrDocumentGone) {
 			return err
 		}
-		if time.Since(began) > max(v.Timeout, DefaultTimeout) {
+		if time.Since(began) > max(v.Timeout, DefaultTimeout)+reloadTime {
 			return tool.AppUnresponsive.Errorf("The page kept loading new documents and never held still.").With("process", renderer)
 		}
 	}
+}
+
+// approach does what comes before a person's input: it waits until no modal window is in the way, and focuses the window.
+func (s *Session) approach(ctx context.Context, f *flight, timeout time.Duration) error {
+	place := f.surface.Placement()
+	if place.Modal != 0 && !s.within(ctx, timeout, func() bool { return f.surface.Placement().Modal == 0 || f.surface.Closed() }) {
+		dialog := map[string]string{"type": "window"}
+		for _, window := range f.run.tree.Windows() {
+			if window.Placement().WindowID == place.Modal {
+				dialog["window"], dialog["title"] = window.WindowID(), shorten(window.Face().Title(), maxTitle)
+			}
+		}
+		return tool.DialogOpen.Errorf("The modal window %q takes all input to this one.", dialog["title"]).
+			With("dialog", dialog).Next(fmt.Sprintf("electron_snapshot with window:%q", dialog["window"]))
+	}
+	if s.Launched() {
+		f.run.tell("focus.attend", map[string]int{"window": place.WindowID, "contents": place.ContentsID})
+	}
+	return nil
 }
 
 // Serially runs do in its turn among the session's actions.
@@ -170,7 +192,7 @@ func (s *Session) aim(ctx context.Context, f *flight, window string, made time.T
 		case f.surface != nil || f.windowless:
 			return nil
 		case time.Now().After(f.patience):
-			return tool.RefNotFound.Errorf("The app has no open window.").With("window_count", 0)
+			return tool.RefNotFound.Errorf("The app shows no window.").With("window_count", len(f.run.tree.Windows())).Next("electron_windows_list")
 		}
 	}
 }

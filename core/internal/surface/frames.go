@@ -62,7 +62,8 @@ func (t *Tree) restore(target *target, node frameNode) {
 			return
 		}
 	}
-	if !s.navigated {
+	// A frame that needs no request, such as a sandboxed srcdoc, has loaded before its session begins.
+	if !s.navigated || !target.awake {
 		s.show(info)
 		t.wake(target)
 	}

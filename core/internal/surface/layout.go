@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"slices"
-	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 )
@@ -37,7 +36,8 @@ type Placement struct {
 	// Shown is true when the window is on screen: neither hidden nor minimized.
 	Shown     bool `json:"shown"`
 	Minimized bool `json:"minimized"`
-	Focused   bool `json:"focused"`
+	// Modal is the WindowID of a modal child, which takes all input to this window.
+	Modal int `json:"modal"`
 	// Zoom is the page's zoom factor.
 	Zoom float64 `json:"zoom"`
 }
@@ -134,6 +134,7 @@ func (t *Tree) place(row layoutRow) {
 		return
 	}
 	s.kind, s.place, s.title, s.placed, s.parent = row.Kind, row.Placement, row.Title, true, nil
+	s.wasShown = s.wasShown || row.Shown
 	switch row.Kind {
 	case Window:
 		t.makeWindow(s)
@@ -142,26 +143,5 @@ func (t *Tree) place(row layoutRow) {
 	case Webview:
 		s.parent = t.byContents(row.Host)
 	case Frame, Other:
-	}
-}
-
-// Settle waits until the pages that were there at Start are known, for a second at most:
-// one that never navigated, or that is busy, does not answer.
-func (t *Tree) Settle(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	for {
-		t.mu.Lock()
-		changed := t.changed
-		unknown := t.find(func(s *Surface) bool { return s.addressed && (!s.navigated || !s.placed) })
-		t.mu.Unlock()
-		if unknown == nil {
-			return
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return
-		}
 	}
 }

@@ -46,6 +46,7 @@ type Surface struct {
 	opened    bool // by window.open
 	failed    bool
 	addressed bool // the browser has given it an address
+	wasShown  bool
 	navigated bool
 	remote    bool // a frame that has left its parent's process
 	closed    bool
@@ -84,6 +85,11 @@ func (s *Surface) Closed() bool { return locked(s, func() bool { return s.closed
 // Blank reports whether the surface has never loaded a page. A blank surface
 // answers no DevTools call, so leave it out of any walk.
 func (s *Surface) Blank() bool { return locked(s, func() bool { return !s.navigated }) }
+
+// WasShown reports whether the surface's window has ever been on screen.
+func (s *Surface) WasShown() bool {
+	return locked(s, func() bool { return s.wasShown || s.place.Shown })
+}
 
 // Failed reports whether the page at URL could not be loaded.
 func (s *Surface) Failed() bool { return locked(s, func() bool { return s.failed }) }

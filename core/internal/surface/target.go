@@ -181,22 +181,6 @@ func (t *Tree) describe(info targetInfo) {
 	}
 }
 
-// guessHost finds a webview's page when only one can be it: DevTools does not say.
-func (t *Tree) guessHost(webview *Surface) {
-	var host *Surface
-	for _, s := range t.surfaces {
-		if s.remote && s.own == nil {
-			if host != nil && host != s.contents() {
-				return
-			}
-			host = s.contents()
-		}
-	}
-	if webview.parent == nil && host != webview {
-		webview.parent = host
-	}
-}
-
 func (t *Tree) detached(e targetEvent) {
 	t.update(func() *Surface {
 		gone := t.targets[e.SessionID]

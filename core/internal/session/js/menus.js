@@ -1,7 +1,7 @@
 // Describes and clicks the application menu, and holds context menus instead of showing them.
 'use strict';
 
-const { BaseWindow, BrowserWindow, Menu, webContents } = require('electron');
+const { app, BaseWindow, BrowserWindow, Menu, webContents } = require('electron');
 
 /**
  * A label as it is displayed: "&File" reads "File" and "A && B" reads "A & B".
@@ -32,6 +32,34 @@ function describe(menu) {
     checked: item.type === 'checkbox' || item.type === 'radio' ? item.checked : undefined,
     submenu: item.submenu ? describe(item.submenu) : undefined,
   }));
+}
+
+/**
+ * On macOS the system runs most roles, and click() does nothing for them. This gives what the system would do.
+ * @param {string} role In lower case.
+ * @param {any} window
+ * @param {any} contents
+ * @returns {(() => void) | null | undefined} Nothing if click() works, and null if only a person can run the role.
+ */
+function systemRole(role, window, contents) {
+  if (process.platform !== 'darwin' || !role) return undefined;
+  if (
+    [
+      'reload',
+      'forcereload',
+      'toggledevtools',
+      'resetzoom',
+      'zoomin',
+      'zoomout',
+      'togglespellchecker',
+    ].includes(role)
+  )
+    return undefined;
+  const edits = ['undo', 'redo', 'cut', 'copy', 'paste', 'pasteAndMatchStyle', 'delete', 'selectAll'];
+  const edit = edits.find((name) => name.toLowerCase() === role);
+  if (edit) return () => contents?.[edit]();
+  if (role === 'close' || role === 'minimize') return () => window?.[role]();
+  return role === 'quit' ? () => app.quit() : null;
 }
 
 /** @type {import('../../mainagent/js/types').Install<import('./types').Config>} */
@@ -84,13 +112,17 @@ module.exports = (agent, { hold }) => {
     const inPopup = where.from === 'context';
     const window = (inPopup && popup?.options.window) || BaseWindow.fromId(where.window) || undefined;
     const own = window instanceof BrowserWindow ? window.webContents : undefined;
+    const contents = webContents.fromId(where.contents) ?? own;
+    const system = systemRole(item.role?.toLowerCase() ?? '', window, contents);
+    if (system === null) return { clicked: false, systemOnly: true };
     const chosen = item;
     // The reply goes first, since the item may block or quit. What it throws is the app's own error.
     setImmediate(() => {
       const held = popup;
       try {
         // A role does nothing without its window and contents.
-        chosen.click({ triggeredByAccelerator: false }, window, webContents.fromId(where.contents) ?? own);
+        if (system) system();
+        else chosen.click({ triggeredByAccelerator: false }, window, contents);
       } finally {
         if (popup === held) closePopup();
       }

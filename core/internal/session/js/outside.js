@@ -2,7 +2,7 @@
 'use strict';
 
 const { pathToFileURL } = require('node:url');
-const { clipboard, shell } = require('electron');
+const { app, clipboard, shell } = require('electron');
 
 const MAX_TEXT = 2000;
 
@@ -30,6 +30,19 @@ module.exports = (agent, { launched }) => {
   agent.handle('clipboard.use', async (/** @type {{write: string | null}} */ { write }) => {
     if (write !== null) await writeText(write);
     return { text: await clipboard.readText() };
+  });
+
+  // Chromium hands such links to the system, unless one of the app's listeners objects.
+  agent.on(app, 'web-contents-created', (_, /** @type {Electron.WebContents} */ contents) => {
+    agent.on(contents, 'will-frame-navigate', ({ url, isMainFrame }) => {
+      if (!isMainFrame || !/^(mailto|tel|sms):/.test(url)) return;
+      // This event comes next, and a listener that is added now is its last.
+      contents.once('will-navigate', (event) => {
+        if (event.defaultPrevented || event.url !== url) return;
+        external(url);
+        if (launched) event.preventDefault();
+      });
+    });
   });
 
   /** @type {Record<string, (...args: any[]) => unknown>} The text that each way of writing puts there. */

@@ -18,10 +18,10 @@ const { app, BaseWindow, BrowserWindow, View, webContents } = require('electron'
  * @property {boolean} [visible]
  * @property {boolean} [shown]
  * @property {boolean} [minimized]
- * @property {boolean} [focused]
+ * @property {number} [modal]
  */
 
-const WINDOW_EVENTS = ['show', 'hide', 'minimize', 'restore', 'focus', 'blur', 'resize', 'closed'];
+const WINDOW_EVENTS = ['show', 'hide', 'minimize', 'restore', 'resize', 'closed'];
 const CONTENTS_EVENTS = ['page-title-updated', 'did-navigate', 'zoom-changed', 'destroyed'];
 
 /** @type {import('../../mainagent/js/types').Install} */
@@ -40,10 +40,14 @@ module.exports = (agent) => {
   function report() {
     due = false;
     if (!loaded || !app.isReady()) return;
-    const panes = read();
-    const text = JSON.stringify(panes);
-    if (text !== reported) agent.emit('layout.changed', { serial: ++serial, panes });
-    reported = text;
+    try {
+      const panes = read();
+      const text = JSON.stringify(panes);
+      if (text !== reported) agent.emit('layout.changed', { serial: ++serial, panes });
+      reported = text;
+    } catch {
+      // Something was half destroyed. The app must not see that as its own exception, and its end is reported next.
+    }
   }
 
   function changed() {
@@ -114,7 +118,7 @@ module.exports = (agent) => {
       window: window.id,
       shown: window.isVisible() && !window.isMinimized(),
       minimized: window.isMinimized(),
-      focused: window.isFocused(),
+      modal: window.getChildWindows().find((child) => child.isModal() && child.isVisible())?.id,
     };
     const bounds = { ...window.getContentBounds(), x: 0, y: 0 };
     /** @type {Pane[]} */
@@ -126,7 +130,7 @@ module.exports = (agent) => {
       watch(view, ['bounds-changed']);
       const box = view.getBounds();
       const at = { ...box, x: origin.x + box.x, y: origin.y + box.y };
-      const visible = shown && view.getVisible();
+      const visible = shown && (view.getVisible?.() ?? true);
       const contents = /** @type {Electron.WebContentsView} */ (view).webContents;
       if (contents && contents !== own && !contents.isDestroyed()) {
         panes.push({ ...pane('webcontents_view', contents), ...state, bounds: at, z: panes.length, visible });
@@ -155,9 +159,9 @@ module.exports = (agent) => {
       if (contents.isDestroyed() || panes.some((known) => known.contents === contents.id)) continue;
       if (contents.getURL().startsWith('devtools://')) continue;
       const host = panes.find((known) => known.contents === contents.hostWebContents?.id);
-      const { window, shown, focused, visible } = host ?? {};
+      const { window, shown, modal, visible } = host ?? {};
       const kind = contents.getType() === 'webview' ? 'webview' : 'other';
-      panes.push({ ...pane(kind, contents), host: host?.contents, window, shown, focused, visible });
+      panes.push({ ...pane(kind, contents), host: host?.contents, window, shown, modal, visible });
     }
     return panes;
   }

@@ -1,0 +1,81 @@
+package surface
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+	"time"
+)
+
+//go:embed js/hosts.page.js
+var hostsScript string
+
+// Settle waits until the pages that were there at Start are known, for a second at most:
+// one that never navigated, or that is busy, does not answer.
+func (t *Tree) Settle(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for {
+		t.mu.Lock()
+		changed := t.changed
+		unknown := t.find(func(s *Surface) bool { return s.addressed && (!s.navigated || !s.placed) })
+		t.mu.Unlock()
+		if unknown == nil {
+			t.findHosts(ctx)
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// guessHost finds a webview's page when only one can be it: DevTools does not say.
+func (t *Tree) guessHost(webview *Surface) {
+	var host *Surface
+	for _, s := range t.surfaces {
+		if s.remote && s.own == nil {
+			if host != nil && host != s.contents() {
+				return
+			}
+			host = s.contents()
+		}
+	}
+	if webview.parent == nil && host != webview {
+		webview.parent = host
+	}
+}
+
+// findHosts is guessHost for the webviews that were there before us, whose placeholders we never saw.
+func (t *Tree) findHosts(ctx context.Context) {
+	all := t.All()
+	orphans := slices.DeleteFunc(slices.Clone(all), func(s *Surface) bool { return s.Kind() != Webview || s.Parent() != nil })
+	if len(orphans) == 0 {
+		return
+	}
+	hosts := slices.DeleteFunc(all, func(s *Surface) bool { return s.Kind() != Window || !s.showsWebview(ctx) })
+	if len(hosts) != 1 {
+		return
+	}
+	t.update(func() *Surface {
+		for _, webview := range orphans {
+			webview.parent = hosts[0]
+		}
+		return nil
+	})
+}
+
+func (s *Surface) showsWebview(ctx context.Context) bool {
+	var reply struct {
+		Result struct {
+			Value bool `json:"value"`
+		} `json:"result"`
+	}
+	world, err := s.World(ctx)
+	if err == nil {
+		err = s.CDP().Call(ctx, "Runtime.evaluate", map[string]string{"expression": hostsScript, "uniqueContextId": world.UniqueID}, &reply)
+	}
+	return err == nil && reply.Result.Value
+}

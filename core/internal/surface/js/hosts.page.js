@@ -1,0 +1,2 @@
+// Whether this page shows a webview.
+document.querySelector('webview') !== null;
