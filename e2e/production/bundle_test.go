@@ -58,6 +58,7 @@ func TestBundleFiles(t *testing.T) {
 		{info, schemes(strings.Split("abcdefghij", "")...), "protocol-schemes", "pass", "h (+2 more)"},
 		{feed, "provider: generic\nurl: https://me:hunter2@example.org/u?token=hunter2", "updater-feed", "pass", "https://example.org/u"},
 		{feed, "provider: generic\nurl: http://example.org", "updater-feed", "fail", "https"},
+		{feed, "provider: GitHub", "updater-feed", "unknown", "case-sensitive"},
 		{feed, "provider: s3", "updater-feed", "fail", "needs bucket"},
 		{feed, "\n", "updater-feed", "fail", "no provider"},
 		{feed, "hunter2", "updater-feed", "fail", "not a YAML mapping"},

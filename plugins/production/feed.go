@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -46,6 +47,9 @@ func checkUpdaterFeed(_ context.Context, a *artifact) verdict {
 	}
 	if problems := feedProblems(feed); problems != nil {
 		return fail("app-update.yml: %s.", strings.Join(problems, "; ")).showing(describeFeed(feed)).next(fix)
+	}
+	if !slices.Contains([]string{"generic", "github", "s3", "spaces", "keygen", "bitbucket", "gitlab", "custom"}, feed["provider"]) {
+		return unknown("The provider is none that this check knows; its name is case-sensitive.").showing(describeFeed(feed))
 	}
 	return pass("The update feed is complete.").showing(describeFeed(feed))
 }
