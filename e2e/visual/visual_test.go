@@ -121,7 +121,7 @@ func TestAPageMatchesItselfUntilItChanges(t *testing.T) {
 func TestMasksFollowTheLayoutOfAFullPage(t *testing.T) {
 	s := start(t, A{"artifactsDir": t.TempDir()})
 	s.Page(`<style>p { background: lime; width: 100px; height: 40px }</style><div style="height: 900px"></div>
-		<p style="margin: auto"></p><p style="position: fixed; right: 0; bottom: 0"></p>`)
+		<p style="margin: auto"></p><p style="position: fixed; right: 20px; bottom: 0"></p>`)
 	picture := open(t, s.OK("visual_capture", A{"name": "x", "fullPage": true, "masks": []string{"p"}}).Str("artifact.path"))
 	counts := map[color.Color]int{}
 	for y := range picture.Bounds().Dy() {
