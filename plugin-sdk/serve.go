@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol/pb"
 )
 
 // lastWords is how long a plugin whose host has vanished may spend in Teardown.
@@ -34,7 +36,7 @@ func Serve(p Plugin) {
 		defer os.Exit(0)
 		ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
 		defer stop()
-		p.Run(ctx, stream)
+		p.Run(ctx, thrifty{stream, time.AfterFunc(idleTime, debug.FreeOSMemory)})
 	}}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: handshake,
@@ -44,6 +46,20 @@ func Serve(p Plugin) {
 	})
 	connected.Lock()
 	os.Exit(1) // No host ever connected.
+}
+
+// idleTime is how long a plugin's process is left alone before it gives its spare memory back.
+const idleTime = 300 * time.Millisecond
+
+// thrifty restarts the idle timer with each frame that it sends. Most plugins are idle most of the time.
+type thrifty struct {
+	protocol.Stream
+	idle *time.Timer
+}
+
+func (t thrifty) Send(frame *pb.Frame) error {
+	t.idle.Reset(idleTime)
+	return t.Stream.Send(frame)
 }
 
 // Run serves one host on stream until ctx or the stream ends. [Serve], sdktest

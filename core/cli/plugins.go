@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/pluginhost"
-	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/manifest"
 )
@@ -22,7 +21,7 @@ import (
 func (p Program) servePlugin() {
 	if len(os.Args) == 3 && os.Args[1] == pluginhost.Subcommand {
 		if build := p.Base.Plugins.Builtin[os.Args[2]]; build != nil {
-			sdk.Serve(build())
+			pluginhost.ServeBuiltin(build())
 		}
 	}
 }

@@ -48,6 +48,7 @@ func environment(src source) (env []string) {
 		"SystemRoot", "PATHEXT", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP",
 	}
 	if src.alias != "" {
+		env = append(env, "GOGC=off") // Until it has started: see ServeBuiltin.
 		// a11y downloads its engine, and production runs signing tools.
 		names = append(names, "npm_config_registry", "NPM_CONFIG_REGISTRY", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy",
 			"NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR", "GNUPGHOME", "DEVELOPER_DIR", "GOCOVERDIR", "GORACE")

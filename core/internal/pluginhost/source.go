@@ -10,8 +10,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -36,6 +38,14 @@ type source struct {
 // ownProgram reports whether the plugin's code was compiled into the server.
 // That, and nothing that a plugin says, is what makes its scripts fixed.
 func (s source) ownProgram() bool { return s.value != nil || s.alias != "" }
+
+// ServeBuiltin is the main of this binary when the host has started it as one of its own plugins.
+func ServeBuiltin(p sdk.Plugin) {
+	// Collecting garbage while the libraries initialise would add a third to the start.
+	_ = os.Unsetenv("GOGC") // It cannot fail for a valid name.
+	time.AfterFunc(200*time.Millisecond, func() { debug.SetGCPercent(50) })
+	sdk.Serve(p)
+}
 
 // resolve finds what one value of --plugin names.
 func resolve(spec string, builtin map[string]func() sdk.Plugin) (source, error) {
