@@ -53,6 +53,7 @@ type tap struct {
 	close func()
 	// finished holds ended requests until their bodies have been read.
 	finished chan func()
+	hurry    chan struct{}
 
 	// mu is taken on the connections' readers, so nothing waits while holding it.
 	mu      sync.Mutex
@@ -103,7 +104,7 @@ func (all *Taps) change(ctx context.Context, app App, edit func(*tap)) error {
 }
 
 func newTap(app App) *tap {
-	t := &tap{App: app, targets: map[target.SessionID]*tapped{}, finished: make(chan func(), maxFinished)}
+	t := &tap{App: app, targets: map[target.SessionID]*tapped{}, finished: make(chan func(), maxFinished), hurry: make(chan struct{}, 1)}
 	life, end := context.WithCancel(context.Background())
 	t.life = life
 	go t.deliver()

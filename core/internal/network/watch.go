@@ -18,6 +18,8 @@ const (
 	maxFinished = 4096
 	// patience is how long a busy process may hold up a flush, or the body of one request.
 	patience = 2 * time.Second
+	// linger lets ended requests reach the plugin in batches. Waking it for each takes CPU from the app.
+	linger = 100 * time.Millisecond
 )
 
 // Listener hears a watch. Its methods must not block.
@@ -76,6 +78,7 @@ func (w *Watch) Flush(ctx context.Context) error {
 	delivered := make(chan struct{})
 	select {
 	case t.finished <- func() { close(delivered) }:
+		t.endLinger()
 	case <-waiting.Done():
 	}
 	select {
@@ -112,10 +115,21 @@ func (t *tap) finish(watches []*Watch, exchange protocol.Exchange, request, resp
 	}
 	select {
 	case t.finished <- report:
+		// A renderer drops its bodies when it navigates.
+		if slices.ContainsFunc(watches, func(w *Watch) bool { return len(w.spec.BodyTypes) > 0 }) {
+			t.endLinger()
+		}
 	default:
 		for _, w := range watches {
 			w.listener.Drop(1)
 		}
+	}
+}
+
+func (t *tap) endLinger() {
+	select {
+	case t.hurry <- struct{}{}:
+	default:
 	}
 }
 
@@ -135,7 +149,13 @@ func (t *tap) deliver() {
 	for {
 		select {
 		case report := <-t.finished:
-			report()
+			select {
+			case <-time.After(linger):
+			case <-t.hurry:
+			}
+			for report(); len(t.finished) > 0; {
+				(<-t.finished)()
+			}
 		case <-t.life.Done():
 			return
 		}
