@@ -32,6 +32,10 @@ func TestFormsKeepWhatTheyWereGiven(t *testing.T) {
 	s.OK("electron_type_into_editor", on("#cell", "text", "clicked first"))
 	expect(t, app, `short "1234"`, `pin "1234"`, `day "2030-02-03"`, `cellField "clicked first"`)
 
+	s.OK("electron_type", on("#drawn", "text", "new")).Has("warning", "cannot be read back")
+	s.OK("electron_type_into_editor", on("#drawn", "text", "er"))
+	expect(t, app, "drawn new", "drawn newer")
+
 	// A line break does not submit, and a key for plain text stays out of the field that had the focus.
 	s.OK("electron_type", on("#query", "text", "\n")).Want("value", "")
 	s.OK("electron_key", on("#prose", "key", "x"))

@@ -63,6 +63,30 @@ func editDocument(ctx context.Context, p *page.Page, s *spot, t Text) (Typed, er
 	return Typed{Value: &result.Text}, nil
 }
 
+// insertBlind serves an editor whose document cannot be read: all that shows is whether its screen changed.
+func (a *action) insertBlind(ctx context.Context, s *spot, t Text) (verdict, Typed, error) {
+	if t.Replace && s.Kind == screened {
+		selectAll, err := ParseChord("CmdOrCtrl+A")
+		if err != nil {
+			return verdict{}, Typed{}, err
+		}
+		v, err := s.send(ctx, delivery{method: dispatchKey, events: events(selectAll.events(false)...)})
+		if err != nil || v.Refused > 0 {
+			return v, Typed{}, err
+		}
+		if s, err = a.aim(ctx); err != nil {
+			return v, Typed{}, err
+		}
+	}
+	question := typedQuestion{ID: s.order.ID, Text: t.Text}
+	v, err := s.insert(ctx, question, t.Replace)
+	// A terminal may draw on a canvas, and an editor may already show the text that replaces its own.
+	if err == nil && v.Refused == 0 && s.Kind == screened && !(t.Replace && v.Content != nil && v.Content.Exact) {
+		_, err = a.judgeText(ctx, s, v, question)
+	}
+	return v, Typed{Warning: "This editor's document cannot be read back, so check that it holds what you meant."}, err
+}
+
 // useEditor runs editorScript on an editor's root; sent says whether an edit may have been made.
 // A bundled Monaco leaves no path from its elements to its editors. Its editor is then picked from
 // a list of the page's objects, which takes a few tenths of a second, once.

@@ -20,6 +20,8 @@ const (
 	richText   fieldKind = "rich"
 	prose      fieldKind = "prose" // ProseMirror
 	codeEditor fieldKind = "code"
+	screened   fieldKind = "screened" // another editor that draws its own text
+	terminal   fieldKind = "terminal"
 )
 
 // mostInsertedLines is where the browser's own insertion starts to take tens of milliseconds.
@@ -76,6 +78,8 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 		case s.Kind == codeEditor:
 			s.standDown()
 			typed, err = editDocument(ctx, p, s, t)
+		case s.Kind == screened, s.Kind == terminal:
+			v, typed, err = a.insertBlind(ctx, s, t)
 		default:
 			question := typedQuestion{ID: s.order.ID, Text: t.Text, Whole: t.Replace && !s.Part}
 			if s.Kind != oneLine {

@@ -1,6 +1,8 @@
 // Which field takes the text that is aimed at an element, and what that field holds.
 
 const CODE_EDITOR = '.monaco-editor[data-uri], .cm-editor';
+/** No field that is meant to be seen is this narrow, in pixels. */
+const SPECK = 20;
 const TEXT_INPUT = `textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button],
   [type=submit], [type=reset], [type=image])`;
 /** Inputs that show a picker or a slider, and take no inserted text. */
@@ -76,8 +78,23 @@ function keyTakerOf(field) {
   );
 }
 
+/**
+ * Terminals and older editors draw their text themselves, and take input through a text area that
+ * is kept out of sight. For such a text area, this is the element that shows the text.
+ * @param {Element} field
+ */
+function screenOf(field) {
+  if (!(field instanceof HTMLTextAreaElement) || !isLaidOut(field)) return null;
+  let screen = parentOf(field);
+  const squashed = screen?.clientHeight === 0 && getComputedStyle(screen).overflow === 'hidden';
+  if (!squashed && field.offsetWidth > SPECK && field.offsetHeight > 2) return null;
+  while (screen && !(screen.clientWidth > SPECK && screen.clientHeight > 2)) screen = parentOf(screen);
+  return screen;
+}
+
 /** @param {Element} field */
 function fieldKind(field) {
+  if (screenOf(field)) return closestDrawn(field, '.xterm') ? 'terminal' : 'screened';
   if (field.matches(CODE_EDITOR)) return 'code';
   if (field.matches(PICKED_INPUT)) return 'picked';
   if (field instanceof HTMLTextAreaElement) return 'lines';
@@ -90,6 +107,8 @@ function fieldKind(field) {
  * @param {Element} field
  */
 function fieldText(field) {
+  const screen = screenOf(field);
+  if (screen) return screen.textContent ?? '';
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
   if (field.matches(CODE_EDITOR)) return field.querySelector('.view-lines, .cm-content')?.textContent ?? '';
   return isEditingHost(field) ? editableText(field) : (controlValue(field) ?? field.textContent ?? '');

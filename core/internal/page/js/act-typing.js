@@ -17,9 +17,9 @@ let typing;
  */
 async function enter(field, approach, aimed = field) {
   const taker = keyTakerOf(field);
-  // Terminals and some pickers keep their real field out of sight.
+  // Some pickers keep their real field out of sight.
   const { width, height } = field.getBoundingClientRect();
-  const face = closestDrawn(field, '.xterm') ?? (Math.min(width, height) <= 2 ? aimed : field);
+  const face = screenOf(field) ?? (Math.min(width, height) <= 2 ? aimed : field);
   const found = approach.force ? {} : await reach(face, { ...approach, anyState: true });
   if (found.obstacle) return found;
   if (!approach.force && isOutOfUse(field)) return { obstacle: { reason: 'disabled' } };
@@ -145,7 +145,7 @@ api.aimText = async (element, args) => {
   const found = await enter(field, args, element);
   if (found.obstacle) return readiness(field, found);
   const part = element !== field && within(field, element) && kind !== 'code';
-  if (args.replace && kind !== 'code') selectAllIn(part ? element : field);
+  if (args.replace && kind !== 'code' && !screenOf(field)) selectAllIn(part ? element : field);
   typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false };
   guardKeys(args.guard, field, true);
   return readiness(field, {
@@ -207,8 +207,8 @@ api.typed = async ({ id, text = '', whole, patient }) => {
     content: {
       exact,
       changed: changed || now !== before,
-      editable: isField && !closestDrawn(field, '.xterm'),
-      value: exact || !isField || field.matches(CODE_EDITOR) ? undefined : clip(now, 2000),
+      editable: isField && fieldKind(field) !== 'terminal',
+      value: exact || !isField || field.matches(CODE_EDITOR) || screenOf(field) ? undefined : clip(now, 2000),
     },
   };
 };
