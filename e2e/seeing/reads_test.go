@@ -28,9 +28,12 @@ func TestReads(t *testing.T) {
 				s.t.Errorf("%s matches %q, want %q", selector, got, want)
 			}
 		}
-		for _, selector := range []string{`li[`, `li >`, `li >> `, `#absent :nope`, `xpath=//li[`, `role=button[colour=red]`, `nth=x`, `label=Buy`, `text=/(/`, `text=/(a+)+$/`} {
+		for _, selector := range []string{`li[`, `li >`, `li >> `, `#absent :nope`, `xpath=//li[`, `role=button[colour=red]`, `nth=x`, `label=Buy`, `text=/(/`} {
 			s.Fail("BAD_ARGUMENT", "electron_exists", A{"selector": selector}).Has("error", "not a valid selector")
 		}
+		s.run(`title.textContent = 'a'.repeat(60) + '!'`)
+		s.Fail("BAD_ARGUMENT", "electron_wait_for_selector", A{"selector": `h2:text(/(a+)+$/)`}).Has("error", "backtracks")
+		s.after(`title.textContent = 'Total 42'`, "electron_wait_for_selector", A{"selector": `text=/^total \d+$/i`})
 		s.Fail("BAD_ARGUMENT", "electron_get_text", nil)
 		s.Fail("BAD_ARGUMENT", "electron_get_text", A{"ref": 1, "selector": "li"})
 		s.Fail("SELECTOR_NO_MATCH", "electron_get_text", A{"selector": `text="Buy all now"`}).Want("similar_refs.0.name", "Buy all")

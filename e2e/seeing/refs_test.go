@@ -40,7 +40,7 @@ func TestRefs(t *testing.T) {
 	})
 
 	s.scene("a list that shifts its data through its nodes", `<div id=list></div><script>
-		const names = ['File 1', 'File 2', 'File 3']
+		const names = ['File 1', 'File 2']
 		list.innerHTML = names.map(name => '<div><span>' + name + '</span><button>Trash</button></div>').join('')
 		list.onclick = ({target}) => {
 			saw(names.splice([...list.children].indexOf(target.parentNode), 1))
@@ -51,6 +51,26 @@ func TestRefs(t *testing.T) {
 		s.OK("electron_click", A{"ref": ref})
 		s.Fail("REF_NOT_FOUND", "electron_click", A{"ref": ref}).Has("error", "File 2")
 		s.SawOnly("File 1")
+		// The only row of a list is drawn anew, for other data.
+		s.run(`list.innerHTML = '<div><span>Photos</span><button>Trash</button></div>'`)
+		ref = s.ref("Trash")
+		s.run(`list.innerHTML = list.innerHTML`)
+		s.OK("electron_exists", A{"ref": ref}).Want("exists", true)
+		s.run(`list.innerHTML = list.innerHTML.replace('Photos', 'Taxes')`)
+		s.Fail("SELECTOR_NO_MATCH", "electron_click", A{"ref": ref})
+	})
+
+	s.scene("rows that are named by a field, or start with a status", `<table>
+		<tr><td><input id=who value=Ada><td><button onclick="saw(who.value)">Drop</button><tr><td><input value=Ben><td><button>Drop</button></table>
+		<table><tr id=job><td>Open<td>Fix login<td>Ada<td><button>Close</button><tr><td>Done<td>Add logo<td>Ben<td><button>Close</button></table>`, func(s stage) {
+		found := s.OK("electron_find", A{"role": "button"}).Want("matches.0.row", "Ada")
+		drop, closeJob := A{"ref": found.Int("matches.0.ref")}, A{"ref": found.Int("matches.2.ref")}
+		s.OK("electron_type", A{"selector": "#who", "text": "Ada L"})
+		s.OK("electron_click", drop)
+		s.run(`who.value = 'Ben'; job.cells[1].textContent = 'Drop tables'; job.cells[2].textContent = 'Cy'`)
+		s.Fail("REF_NOT_FOUND", "electron_click", drop)
+		s.Fail("REF_NOT_FOUND", "electron_click", closeJob)
+		s.SawOnly("Ada L")
 	})
 
 	s.scene("an action may change its own target", `<button onclick="saw(this.textContent); this.textContent = this.textContent == 'Play' ? 'Pause' : 'Play'">Play</button>
@@ -146,6 +166,18 @@ view "Panel"
 			s.OK("electron_click", A{"ref": ref})
 			s.Saw(name)
 		}
+		for name, want := range map[string]string{
+			"Same": `iframe[title="Payment"] >> role=button[name="Same"]`, "Cross": `iframe >> nth=1 >> role=button[name="Cross"]`,
+			"Guest": `webview >> nth=0 >> role=button[name="Guest"]`,
+		} {
+			s.OK("electron_get_state", A{"ref": s.ref(name)}).Want("selector", want).Want("surface_id", nil)
+			s.OK("electron_expect_count", A{"selector": want, "equals": 1})
+			s.Forget()
+			s.OK("electron_click", A{"selector": want})
+			s.SawOnly(name)
+		}
+		s.OK("electron_get_state", A{"ref": s.ref("View")}).Has("surface_id", "surface")
+		s.after(`document.body.insertAdjacentHTML('beforeend', '<iframe id=late srcdoc=Late></iframe>')`, "electron_expect_text", A{"selector": "#late >> body", "equals": "Late"})
 		code := s.ref("Code")
 		s.OK("electron_type", A{"ref": code, "text": "42"})
 		s.OK("electron_focused_element", nil).Want("focused.ref", code)

@@ -21,6 +21,7 @@ func TestSnapshots(t *testing.T) {
 	s.scene("text is what a person sees", `<title>Shop</title>
 		<h1>Basket</h1><p>Read <b>the</b>&nbsp;terms</p>
 		<div hidden>Paid</div><div style="opacity:0">Faded</div><p style="visibility:hidden">Veiled <b style="visibility:visible">Shown</b></p>
+		<div style="height:0;overflow:hidden">Tucked <button>Away</button></div>
 		<div role=alert>Card expired</div>
 		<table><tr><td>Tea<td>2<td><button>Remove</button><tr><td>Jam<td>1<td><button disabled>Remove</button></table>
 		<div><div><span>Oslo</span><button>Visit</button></div><div><span>Lima</span><button>Visit</button></div></div>

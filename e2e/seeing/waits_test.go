@@ -56,13 +56,14 @@ func TestWaits(t *testing.T) {
 
 	s.scene("only what is rendered counts", `<div id=hid hidden>Saved</div><div id=faded style="opacity:0"><b>Saved</b></div>
 		<div id=mixed>Total:&nbsp;
-		<b>4</b>2<span style="display:none">0</span><p>EUR</p></div><input id=empty><p id=many>`+strings.Repeat("a", 40)+`!</p>`, func(s stage) {
+		<b>4</b>2<span style="display:none">0</span><p>EUR</p></div><section style="max-height:0;overflow:hidden"><p id=tucked>Saved</section>
+		<input id=empty><p id=many>`+strings.Repeat("a", 40)+`!</p>`, func(s stage) {
 		once := func(args A) A {
 			args["timeoutMs"] = 0
 			return args
 		}
 		s.OK("electron_expect_text", once(A{"selector": "#mixed", "equals": "Total:\u00a0 42\nEUR"})).Want("actual", "Total: 42 EUR")
-		for _, selector := range []string{"#hid", "#faded", "#faded b"} {
+		for _, selector := range []string{"#hid", "#faded", "#faded b", "#tucked"} {
 			s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": selector, "contains": "Saved"})).
 				Want("details", A{"expected": `text contains "Saved"`, "actual": ""})
 			s.Fail("EXPECTATION_FAILED", "electron_expect_visible", once(A{"selector": selector})).Want("details.actual", "not visible")

@@ -13,6 +13,9 @@ import (
 // tickEvery bounds the delay for a change that tells nobody, such as a property set by a script.
 const tickEvery = 20 * time.Millisecond
 
+// chainRetry is how soon a wait on a chain notices that a frame on its way has appeared.
+const chainRetry = 200 * time.Millisecond
+
 // Await runs a query until done accepts its outcome or the timeout has passed; with a timeout of 0 it
 // runs once. The page runs the query again on every change and answers when the outcome differs.
 // The wait goes on across navigation, after which a ref is Missing. When time runs out, the last
@@ -30,9 +33,18 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 		last := !time.Now().Before(deadline)
 		if err == nil && (first || last) {
 			answer, err = d.look(ctx, r)
+		} else if err == nil && r.mayRunAway() {
+			// Only a call of ours can be stopped, so the page must not run this one by itself.
+			if err = d.pause(ctx); err == nil {
+				answer, err = d.look(ctx, r)
+			}
 		} else if err == nil {
 			r.Seen = mark
-			answer, mark, err = d.watch(ctx, r, deadline)
+			until := deadline
+			if soon := time.Now().Add(chainRetry); isChain(r.Aim.Selector) && soon.Before(until) {
+				until = soon
+			}
+			answer, mark, err = d.watch(ctx, r, until)
 		}
 		byRef := q.Target.ref() != 0 && q.Target.pinned == nil
 		switch {
@@ -40,8 +52,8 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 			return Found{}, zero, p.lostRef(ctx, q.Target)
 		case errors.Is(err, errLostRef), byRef && errors.Is(err, surface.ErrDocumentGone):
 			return outlive(Found{Surface: p.surface, Missing: true, target: q.Target}, done)
-		case errors.Is(err, surface.ErrDocumentGone) && !errors.Is(err, surface.ErrClosed) && q.Target.pinned == nil && (!q.Act || missing):
-			if err := d.awaitEnd(ctx); err != nil {
+		case errors.Is(err, surface.ErrDocumentGone) && d != nil && !p.surface.Closed() && q.Target.pinned == nil && (!q.Act || missing):
+			if err := d.pause(ctx); err != nil {
 				return Found{}, zero, err
 			}
 			mark = 0
@@ -71,8 +83,8 @@ func outlive[R any](found Found, done func(Found, R) bool) (Found, R, error) {
 	return found, zero, nil
 }
 
-// awaitEnd keeps a retry from spinning: the error of a dying document can come before the news of it.
-func (d *document) awaitEnd(ctx context.Context) error {
+// pause keeps a retry from spinning: the error of a dying document can come before the news of it.
+func (d *document) pause(ctx context.Context) error {
 	select {
 	case <-d.world.Gone:
 	case <-time.After(tickEvery):

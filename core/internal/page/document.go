@@ -88,6 +88,7 @@ type evaluateParams struct {
 	Expression      string    `json:"expression"`
 	UniqueContextID string    `json:"uniqueContextId"`
 	AwaitPromise    bool      `json:"awaitPromise,omitzero"`
+	Timeout         int64     `json:"timeout,omitzero"`
 	Silent          bool      `json:"silent"`
 	ObjectGroup     string    `json:"objectGroup,omitzero"`
 	Serialization   codec.Raw `json:"serializationOptions,omitzero"`

@@ -178,11 +178,7 @@ func (p *Page) ExpectCount(ctx context.Context, c Count, timeout time.Duration) 
 	within := func(_ Found, n int) bool { return least <= n && n <= most }
 	var n int
 	if c.Selector != "" {
-		args := struct {
-			Selector string `json:"selector"`
-			Visible  *bool  `json:"visible,omitzero"`
-		}{c.Selector, c.Visible}
-		_, n, err = Await(ctx, p, Query{Fn: "count", Args: args}, timeout, within)
+		_, n, err = Await(ctx, p, Query{Target: Target{Selector: c.Selector}, Fn: "count", Args: c.Visible, all: true}, timeout, within)
 	} else {
 		n, err = p.awaitEntries(ctx, c.Filter, time.Now().Add(timeout), within)
 	}
@@ -203,8 +199,12 @@ func (p *Page) awaitEntries(ctx context.Context, f Filter, deadline time.Time, d
 			return 0, err
 		}
 		started := time.Now()
-		matches, err := p.Find(ctx, f)
-		if err != nil || done(Found{}, len(matches)) || !time.Now().Before(deadline) {
+		matches, unread, err := p.Search(ctx, f)
+		late := !time.Now().Before(deadline)
+		if err == nil && late && len(unread) > 0 {
+			err = tool.ExpectationFailed.Errorf("The count is not known: %s.", strings.Join(unread, "; ")).With("actual", nil)
+		}
+		if err != nil || late || len(unread) == 0 && done(Found{}, len(matches)) {
 			return len(matches), err
 		}
 		pause := min(max(interval, 4*time.Since(started)), time.Until(deadline))

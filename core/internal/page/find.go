@@ -47,19 +47,26 @@ type Match struct {
 
 // Find lists the entries of the page and of all that it embeds that pass a filter.
 func (p *Page) Find(ctx context.Context, f Filter) ([]Match, error) {
+	matches, _, err := p.Search(ctx, f)
+	return matches, err
+}
+
+// Search is Find that also tells which embedded surfaces could not be searched, and why.
+func (p *Page) Search(ctx context.Context, f Filter) (matches []Match, unread []string, err error) {
 	if err := f.Check(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	v, err := p.walk(ctx, Target{}, walkOptions{Filter: &f})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	unread = v.unread()
 	lines := f.keep(v.lines)
-	matches := make([]Match, len(lines))
+	matches = make([]Match, len(lines))
 	for i := range lines {
 		matches[i] = Match{lines[i].brief(), lines[i].box, lines[i].shows}
 	}
-	return matches, nil
+	return matches, unread, nil
 }
 
 // suggest adds to a miss the controls that the caller may have meant.

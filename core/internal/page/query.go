@@ -20,6 +20,9 @@ type Query struct {
 	Act  bool
 	Fn   string
 	Args any
+
+	// all gives Fn the list of a selector's matches, however many.
+	all bool
 }
 
 // request is the script's Query.
@@ -38,6 +41,7 @@ type aim struct {
 	Selector string `json:"selector,omitzero"`
 	Pin      int    `json:"pin,omitzero"`
 	Act      bool   `json:"act,omitzero"`
+	All      bool   `json:"all,omitzero"`
 }
 
 // outcome is the script's answer: a line of JSON, then the result.
@@ -58,12 +62,27 @@ type outcome struct {
 	body string
 }
 
+// patternLimit is how long a selector with a regular expression may hold up the app. Then V8 stops it.
+const patternLimit = 1500 * time.Millisecond
+
+func (r request) mayRunAway() bool {
+	selector, _ := r.Args.(string)
+	if r.Aim != nil {
+		selector = r.Aim.Selector
+	}
+	selector = strings.ReplaceAll(selector, " ", "")
+	return strings.Contains(strings.ReplaceAll(selector, "xpath=/", ""), "=/") || strings.Contains(selector, "(/")
+}
+
 func (d *document) start(r request) (*devtools.Pending, error) {
 	params, err := d.invocation("serve", r)
 	if err != nil {
 		return nil, err
 	}
 	params.AwaitPromise = true
+	if r.mayRunAway() {
+		params.Timeout = patternLimit.Milliseconds()
+	}
 	return d.cdp.Start("Runtime.evaluate", params), nil
 }
 
@@ -95,7 +114,9 @@ func (d *document) look(ctx context.Context, r request) (outcome, error) {
 			return outcome{}, err
 		}
 		reply, err := collect[string](ctx, d, pending)
-		if err != nil {
+		if _, stopped := errors.AsType[*devtools.Error](err); stopped && r.mayRunAway() && !errors.Is(err, surface.ErrDocumentGone) {
+			return outcome{}, tool.BadArgument.Errorf("The selector's regular expression backtracks too much: it was stopped after %v.", patternLimit)
+		} else if err != nil {
 			return outcome{}, err
 		}
 		answer, err := d.parse(reply.Result.Value)
@@ -145,7 +166,7 @@ var errLostRef = errors.New("the ref's document is gone")
 
 // route finds the document that a query runs in, and says it in the script's terms.
 func (p *Page) route(ctx context.Context, q Query) (*document, request, error) {
-	r := request{Fn: q.Fn, Args: q.Args, Aim: &aim{Act: q.Act}}
+	r := request{Fn: q.Fn, Args: q.Args, Aim: &aim{Act: q.Act, All: q.all}}
 	t := q.Target
 	if t.pinned != nil {
 		r.Aim.Pin = t.pinned.pin
@@ -163,8 +184,8 @@ func (p *Page) route(ctx context.Context, q Query) (*document, request, error) {
 		r.Aim.ID = id
 		return d, r, nil
 	}
-	r.Aim.Selector = t.Selector
-	d, err := p.memory.document(ctx, p.surface)
+	d, rest, err := p.enterFrames(ctx, t.Selector)
+	r.Aim.Selector = rest
 	return d, r, err
 }
 
@@ -173,6 +194,9 @@ func settle[R any](ctx context.Context, p *Page, d *document, t Target, answer o
 	var result R
 	found := Found{Surface: d.surface, Matches: answer.Matches, Missing: answer.Missing, target: t, document: d, pin: answer.Pin}
 	if take, ok := ctx.Value(notesKey{}).(func(Note)); ok && answer.Password != nil {
+		if answer.Selector != "" {
+			answer.Selector, _ = p.reach(ctx, d.surface, answer.Selector)
+		}
 		take(Note{Password: *answer.Password, Ref: t.ref(), Selector: answer.Selector})
 	}
 	if answer.Refusal != nil {

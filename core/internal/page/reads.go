@@ -2,10 +2,7 @@ package page
 
 import (
 	"context"
-	"slices"
 	"strings"
-
-	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 )
 
 // Matched says how many elements a read's selector matched, when it was more than the one it took.
@@ -145,10 +142,10 @@ func (b brief) in(f Found) Brief { return Brief{refOrNull(f.Ref(b.ID)), b.Role, 
 type Description struct {
 	Brief `json:",inline"`
 	State State `json:"state"`
-	// Selector matches this element alone within its surface, and is likely to in another run of the app.
+	// Selector matches this element alone, and is likely to in another run of the app.
 	Selector string `json:"selector"`
 	Password bool   `json:"password,omitzero"`
-	// SurfaceID is set when the element is in another surface than the page's, where Selector does not reach.
+	// SurfaceID is set when the element is in a view or another window, and Selector holds only there.
 	SurfaceID string `json:"surface_id,omitzero"`
 	Matched   `json:",inline"`
 }
@@ -165,7 +162,9 @@ func (p *Page) Describe(ctx context.Context, t Target) (Description, error) {
 		return Description{}, err
 	}
 	d := Description{Brief: r.in(found), State: r.Flags.state(), Selector: r.Selector, Password: r.Password, Matched: found.matched()}
-	if found.Surface != p.surface {
+	if whole, ok := p.reach(ctx, found.Surface, r.Selector); ok {
+		d.Selector = whole
+	} else {
 		d.SurfaceID = found.Surface.ID()
 	}
 	return d, nil
@@ -182,8 +181,8 @@ func (p *Page) Focused(ctx context.Context) (*Brief, error) {
 	if err != nil || r == nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(children, func(s *surface.Surface) bool { return s.ID() == r.Surface }); at >= 0 && children[at].HasWorld() {
-		if inner, err := p.On(children[at]).Focused(ctx); err != nil || inner != nil {
+	if child := withID(children, r.Surface); child != nil && child.HasWorld() {
+		if inner, err := p.On(child).Focused(ctx); err != nil || inner != nil {
 			return inner, err
 		}
 	}
@@ -226,7 +225,7 @@ func (p *Page) List(ctx context.Context, l Listing) ([]Element, int, error) {
 			Details    *Details          `json:"details"`
 			Attributes map[string]string `json:"attributes"`
 		} `json:"items"`
-	}](ctx, p, Query{Fn: "list", Args: l})
+	}](ctx, p, Query{Target: Target{Selector: l.Selector}, Fn: "list", Args: l, all: true})
 	elements := make([]Element, len(r.Items))
 	for i, item := range r.Items {
 		if item.Details != nil {

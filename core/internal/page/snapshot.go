@@ -40,6 +40,8 @@ type Snapshot struct {
 	SurfaceID  string `json:"surface_id"`
 	Reloaded   bool   `json:"renderer_reloaded"`
 	Truncated  bool   `json:"truncated"`
+	// Unread names the embedded surfaces that gave no answer.
+	Unread []string `json:"unread,omitzero"`
 	// Hint says how to get what was left out.
 	Hint string `json:"truncation_hint,omitzero"`
 }
@@ -76,7 +78,7 @@ func (p *Page) Snapshot(ctx context.Context, o SnapshotOptions) (Snapshot, error
 		return Snapshot{}, err
 	}
 	before, reloaded := p.rebase(o.Target, v)
-	reply := Snapshot{Kind: "full", SurfaceID: p.surface.ID(), Reloaded: reloaded}
+	reply := Snapshot{Kind: "full", SurfaceID: p.surface.ID(), Reloaded: reloaded, Unread: v.unread()}
 	room := Room
 	if o.MaxEntries > 0 {
 		room = math.MaxInt

@@ -122,9 +122,7 @@ func (r *refusal) coded(t Target) *tool.Error {
 			failure.Code, failure.Details = code, r.Details
 		}
 	}
-	if r.OfTarget && !t.Given() {
-		failure.Message = fmt.Sprintf("The argument selector %s.", strings.TrimSuffix(r.Message, "."))
-	} else if r.OfTarget {
+	if r.OfTarget {
 		failure.Message = fmt.Sprintf("The %s %s.", t.Label(), strings.TrimSuffix(r.Message, "."))
 	}
 	return failure

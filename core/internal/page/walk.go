@@ -10,7 +10,6 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
-	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
 // childPatience is how long a walk waits for an embedded surface. One stuck frame must not hide the window.
@@ -36,6 +35,16 @@ type view struct {
 	lines    []line
 }
 
+// unread says, for each embedded surface that gave no answer, why.
+func (v *view) unread() (reasons []string) {
+	for i := range v.lines {
+		if l := &v.lines[i]; l.kind == surfaceLine && l.shows != "" {
+			reasons = append(reasons, l.value+" was "+l.shows)
+		}
+	}
+	return reasons
+}
+
 // walk lists a target's subtree, or without one the whole page.
 func (p *Page) walk(ctx context.Context, t Target, options walkOptions) (*view, error) {
 	for {
@@ -46,17 +55,17 @@ func (p *Page) walk(ctx context.Context, t Target, options walkOptions) (*view, 
 			return nil, err
 		}
 		r.Note = r.Note && t.Given()
-		v, err := p.walkDocument(ctx, d, r, t)
-		if !errors.Is(err, surface.ErrDocumentGone) || errors.Is(err, surface.ErrClosed) && t.ref() == 0 {
+		v, err := p.walkDocument(ctx, d, r, t, options)
+		if !errors.Is(err, surface.ErrDocumentGone) || d.surface == p.surface && errors.Is(err, surface.ErrClosed) && t.ref() == 0 {
 			return v, err
 		}
-		if err := d.awaitEnd(ctx); err != nil {
+		if err := d.pause(ctx); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Target) (*view, error) {
+func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Target, options walkOptions) (*view, error) {
 	children := slices.Concat(d.surface.Children(), d.surface.Peers())
 	unowned := p.bindOwners(ctx, children)
 	answer, err := d.look(ctx, r)
@@ -87,19 +96,9 @@ func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Targe
 		}
 	}
 	if len(children) > 0 {
-		v.lines = p.embed(ctx, v.lines, children, r.Args)
+		v.lines = p.embed(ctx, v.lines, children, options)
 	}
 	return v, context.Cause(ctx)
-}
-
-// bindOwners returns the children that no element is known to show. One that is going away is left out.
-func (p *Page) bindOwners(ctx context.Context, children []*surface.Surface) (unowned []*surface.Surface) {
-	for _, child := range children {
-		if kind := child.Kind(); kind != surface.Frame && kind != surface.Webview || tool.SurfaceUnsupported.Matches(p.BindOwner(ctx, child)) {
-			unowned = append(unowned, child)
-		}
-	}
-	return unowned
 }
 
 // viewLine stands for a surface that no element shows.
@@ -111,19 +110,21 @@ func viewLine(s *surface.Surface) line {
 }
 
 // embed puts the lines of each embedded surface after the line that stands for it.
-func (p *Page) embed(ctx context.Context, lines []line, children []*surface.Surface, options any) []line {
+func (p *Page) embed(ctx context.Context, lines []line, children []*surface.Surface, options walkOptions) []line {
 	all := make([]line, 0, len(lines))
 	for _, l := range lines {
 		if l.kind != surfaceLine {
 			all = append(all, l)
 			continue
 		}
-		at := slices.IndexFunc(children, func(s *surface.Surface) bool { return s.ID() == l.value })
-		if at < 0 || children[at].Blank() && !children[at].HasWorld() {
+		child := withID(children, l.value)
+		if child == nil || child.Blank() && !child.HasWorld() {
 			continue
 		}
-		inner, err := p.walkChild(ctx, children[at], options)
-		if err != nil {
+		inner, err := p.walkChild(ctx, child, options)
+		if child.Closed() {
+			continue
+		} else if err != nil {
 			l.shows = "not read: " + err.Error()
 			all = append(all, l)
 			continue
@@ -140,14 +141,10 @@ func (p *Page) embed(ctx context.Context, lines []line, children []*surface.Surf
 	return all
 }
 
-func (p *Page) walkChild(ctx context.Context, child *surface.Surface, options any) (*view, error) {
+func (p *Page) walkChild(ctx context.Context, child *surface.Surface, options walkOptions) (*view, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, childPatience, errors.New("it does not answer"))
 	defer cancel()
-	d, err := p.memory.document(ctx, child)
-	if err != nil {
-		return nil, err
-	}
-	return p.walkDocument(ctx, d, request{Fn: "walk", Args: options, Aim: &aim{}}, Target{})
+	return p.On(child).walk(ctx, Target{}, options)
 }
 
 // parseLines reads what walk.js writes: one line per item, with tabs between its fields.

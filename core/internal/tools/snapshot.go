@@ -42,7 +42,8 @@ func listOf[T any](matches []T, count, limit int) listed[T] {
 type findResult struct {
 	SurfaceID          string `json:"surface_id"`
 	listed[page.Match] `json:",inline"`
-	Reloaded           bool `json:"renderer_reloaded"`
+	Reloaded           bool     `json:"renderer_reloaded"`
+	Unread             []string `json:"unread,omitzero"`
 }
 
 func snapshotTools(k *Kit) []tool.Tool {
@@ -53,8 +54,8 @@ func snapshotTools(k *Kit) []tool.Tool {
 			}),
 		readBare(k, "electron_find", "Get refs of controls by role, name (any case) or state. Far smaller than a snapshot.",
 			func(ctx context.Context, p *page.Page, a findArgs) (findResult, error) {
-				matches, err := p.Find(ctx, a.Filter)
-				return findResult{p.Surface().ID(), listOf(matches, len(matches), a.Limit), p.Reloaded()}, err
+				matches, unread, err := p.Search(ctx, a.Filter)
+				return findResult{p.Surface().ID(), listOf(matches, len(matches), a.Limit), p.Reloaded(), unread}, err
 			}),
 	}
 }

@@ -191,7 +191,20 @@ func visit[A, R any, P aimed[A]](ctx context.Context, k *Kit, a A, v session.Vis
 		result, err = run(ctx, p, a)
 		return err
 	})
-	return result, err
+	return result, withNextStep(err)
+}
+
+// withNextStep suggests a look at the page when its state is why a call failed.
+func withNextStep(err error) error {
+	failure, coded := errors.AsType[*tool.Error](err)
+	if !coded || len(failure.NextActions) > 0 {
+		return err
+	}
+	switch failure.Code {
+	case tool.WaitTimeout, tool.ExpectationFailed, tool.ElementDisabled, tool.ElementNotVisible:
+		return failure.Next("electron_snapshot")
+	}
+	return err
 }
 
 // withNotes tells observers whether a call touched a password field, and how to find its refs in another run.

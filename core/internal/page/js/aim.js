@@ -5,6 +5,7 @@
  * @property {number} [id] A ref, as this document counts them.
  * @property {string} [selector]
  * @property {number} [pin] An element that an earlier query found.
+ * @property {boolean} [all] Whether every match of the selector is wanted, as a list.
  * @property {boolean} [act] Whether the element is about to be acted on.
  */
 
@@ -36,6 +37,13 @@ function resolveAim(aim, head) {
   }
   head.pin = pinElement(element);
   return element;
+}
+
+/** @param {Aim} aim */
+function selectAimed({ id, selector }) {
+  if (!id) return selectAll(selector ?? '');
+  const element = resolveRef(id, false);
+  return element?.isConnected ? [element] : [];
 }
 
 /** @param {Element} element */

@@ -82,7 +82,9 @@ function look(query) {
     const run = api[query.fn];
     if (!run) throw new Error(`the page script has no function ${query.fn}`);
     let result;
-    if (query.aim) {
+    if (query.aim?.all) {
+      result = run(selectAimed(query.aim), query.args);
+    } else if (query.aim) {
       const element = resolveAim(query.aim, head);
       if (query.note) noteTarget(element, query.aim, head);
       result = head.missing ? null : run(element, query.args);

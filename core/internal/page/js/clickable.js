@@ -15,11 +15,19 @@ function hasPointer(element) {
  * @param {boolean} inherited Whether a pointer cursor would be that of a control around it.
  */
 function isClickable(element, role, inherited) {
+  if (
+    element.hasAttributes() &&
+    element.getAttribute('aria-hidden') === 'true' &&
+    !element.textContent?.trim()
+  )
+    return false;
   if (listening.has(element) && !delegates(element, role)) return true;
   if (element.hasAttributes()) {
     if (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')) return true;
     if (element.getAttribute('draggable') === 'true') return true;
-    const focusable = Number(element.getAttribute('tabindex') ?? -1) >= 0;
+    // An empty one is a guard that keeps the focus in a dialog.
+    const focusable =
+      Number(element.getAttribute('tabindex') ?? -1) >= 0 && element.getBoundingClientRect().height > 0;
     if (focusable && (role ? /^(row|listitem|\w*cell)$/.test(role) : !element.querySelector(CONTROLS)))
       return true;
   }
@@ -44,8 +52,8 @@ function hasAuthoredName(element) {
  */
 function namesItsControl(label) {
   const { control } = /** @type {HTMLLabelElement} */ (label);
-  if (!control || !isLaidOut(control) || !isExposed(control)) return false;
-  return !control.hasAttribute('aria-label') && (label.textContent ?? '').length <= 80;
+  if (!control || !isLaidOut(control)) return false;
+  return !control.hasAttribute('aria-label') && fold(sourceText(label)).length <= 80;
 }
 
 /**

@@ -90,3 +90,27 @@ function receiveNode(node, surface) {
     ownedSurfaces.set(owner, surface);
   }
 }
+
+/**
+ * The first frame or webview that a chain passes through, and the rest of the chain.
+ * @param {string} selector
+ */
+api.frameInChain = (selector) => {
+  const parts = splitOutside(selector, />>/y);
+  for (let end = 1; end < parts.length; end += 2) {
+    const rest = parts
+      .slice(end + 1)
+      .join('')
+      .trim();
+    if (/^(nth\s*=|visible\s*=|(xpath=)?\.\.)/.test(rest)) continue;
+    const [owner, other] = selectAll(parts.slice(0, end).join(''));
+    if (owner && !other && ownedSurfaces.has(owner)) return { surface: ownedSurfaces.get(owner), rest };
+  }
+  return null;
+};
+
+/** @param {string} surface */
+api.ownerSelector = (surface) => {
+  const owner = frameOwners.get(surface);
+  return owner?.isConnected ? stableSelector(owner) : '';
+};

@@ -69,10 +69,14 @@ class Lines {
     const control = !OUTLINE_ROLES.has(role);
     const visible = own.drawn >= CLEAR && !own.unexposed;
     // A transparent control can be used: it is drawn by a sibling, or appears on hover.
-    let seen = own.drawn === DRAWN ? control || !own.unexposed : control && visible;
-    if (tag === 'option' && dropDownOf(element)) seen = false;
+    let seen =
+      own.drawn === DRAWN ||
+      (control && own.drawn === CLEAR && (visible || element.getAttribute('aria-hidden') !== 'true'));
+    // An icon is part of the name of its control, or mere decoration.
+    if (!control && LEAF_ROLES.has(role) && (own.unexposed || own.pointer)) seen = false;
+    if (own.cut || (tag === 'option' && dropDownOf(element))) seen = false;
     // Files can be given to a hidden input.
-    else if (tag === 'input' && element.getAttribute('type') === 'file') seen = true;
+    if (tag === 'input' && element.getAttribute('type') === 'file') seen = true;
     const box = element.getBoundingClientRect();
     const marks = ENTRY_LINE | (seen ? IS_SEEN : 0) | (seen ? this.placed(box) : 0);
     /** @type {Line} */
@@ -140,7 +144,7 @@ class Lines {
         name += name ? ` | ${line.name}` : line.name;
       } else this.lines.push(line);
     }
-    if (!name && this.lines.length - at < 2) return;
+    if (!name && (this.lines.length - at < 2 || !ROW_ROLES.has(roleOf(element)))) return;
     if (!name && !this.lines.slice(at).some((line) => line.marks & IS_SEEN)) return;
     for (let each = at; each < this.lines.length; each++) this.lines[each].depth++;
     // The controls of a row have been measured already, and tell well enough where it is.

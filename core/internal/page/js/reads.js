@@ -117,11 +117,10 @@ api.focused = () => {
 };
 
 /**
- * @param {null} _
- * @param {{selector: string, limit: number, details?: boolean, attributes?: string[]}} wanted
+ * @param {Element[]} all
+ * @param {{limit: number, details?: boolean, attributes?: string[]}} wanted
  */
-api.list = (_, { selector, limit, details, attributes }) => {
-  const all = selectAll(selector);
+api.list = (all, { limit, details, attributes }) => {
   const items = all.slice(0, limit).map((element) => ({
     ...briefOf(element),
     bbox: boxOf(element),
@@ -148,11 +147,10 @@ api.list = (_, { selector, limit, details, attributes }) => {
 };
 
 /**
- * @param {null} _
- * @param {{selector: string, visible?: boolean}} wanted
+ * @param {Element[]} all
+ * @param {boolean | null} [visible]
  */
-api.count = (_, { selector, visible }) => {
-  const all = selectAll(selector);
-  const counted = visible === undefined ? all : all.filter((each) => api.seen(each) === visible);
+api.count = (all, visible) => {
+  const counted = typeof visible !== 'boolean' ? all : all.filter((each) => api.seen(each) === visible);
   return new Listing(String(counted.length), { probe: hasUnprobedHosts() });
 };

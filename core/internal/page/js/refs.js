@@ -19,7 +19,9 @@
  * @property {string} name
  * @property {string[]} pieces
  * @property {string} key
- * @property {RowText} [rowText] Spares reading the row again while it stays as it is.
+ * @property {number} [up] How many parents up its row is.
+ * @property {{parent: WeakRef<Element>, lead: string}} [beside] Without a row, the text next to it.
+ * @property {string | null} [rowText] Spares reading the row again while it stays as it is.
  * @property {string} place What else a successor must share; see placeOf().
  * @property {string} [formerName] The name before an action on this ref changed it.
  * @property {string[]} [own] The texts of an element that is clickable as a whole.
@@ -42,9 +44,12 @@ const knownByNode = new WeakMap();
  */
 function identify(element, role = roleOf(element) || 'generic', name = listedName(element, role)) {
   const known = knownByNode.get(element);
-  const same = known?.rowText ? unchangedRow(element, known.rowText) : null;
-  if (known && same) return { role, name, row: same, pieces: known.pieces, key: rowKey(same) };
-  const row = rowOf(element);
+  const before = known?.up ? ancestorAt(element, known.up) : null;
+  if (known?.rowText && before?.textContent === known.rowText) {
+    return { role, name, row: before, pieces: known.pieces, key: rowKey(before) };
+  }
+  // The last row of a list has no twin left to show that it is one.
+  const row = rowOf(element) ?? (before && rowPieces(before, element).length > 0 ? before : null);
   return { role, name, row, pieces: row ? rowPieces(row, element) : [], key: row ? rowKey(row) : '' };
 }
 
@@ -95,7 +100,7 @@ function standsFor(known, element, now) {
   if (known.role !== now.role || (known.key !== now.key && known.key && now.key)) return false;
   const own = known === acting;
   if (known.pieces.length > 0 && now.row && !isSameRow(now.row, known.pieces, now.pieces)) {
-    if (!own || !onlyCounted(now.row, known.pieces, now.pieces)) return false;
+    if (!wasRenamedByHand(now.row) && !(own && onlyCounted(now.row, known.pieces, now.pieces))) return false;
   }
   if (known.name !== now.name) {
     const pieces = known.own && rowContent(element).pieces;
@@ -107,7 +112,7 @@ function standsFor(known, element, now) {
     known.own = pieces;
   }
   if (now.row) {
-    if (known.pieces !== now.pieces) known.rowText = rowTextOf(element, now.row);
+    if (known.pieces !== now.pieces) noteRow(known, element, now.row);
     known.pieces = now.pieces;
     known.key = now.key;
   }
@@ -115,21 +120,33 @@ function standsFor(known, element, now) {
 }
 
 /**
- * Whether only numbers changed in a row that has neighbours and differs from them in its words, as
- * in "Apples: 2" beside "Pears: 1".
+ * @param {Known} known
+ * @param {Element} element
  * @param {Element} row
- * @param {string[]} before
- * @param {string[]} now
  */
-function onlyCounted(row, before, now) {
-  /** @param {string[]} pieces */
-  const words = (pieces) => pieces.join('\n').replace(/\d+/g, '0');
-  const others = [row.previousElementSibling, row.nextElementSibling].filter((each) => !!each);
-  return (
-    words(before) === words(now) &&
-    others.length > 0 &&
-    others.every((other) => words(rowContent(other).pieces) !== words(now))
-  );
+function noteRow(known, element, row) {
+  known.up = distanceTo(element, row);
+  known.rowText = wholeText(row);
+}
+
+/**
+ * The first text beside a control in a small parent, which may be the only row of a list.
+ * @param {Element} element
+ * @param {Element} parent
+ */
+function leadBeside(element, parent) {
+  return parent.childElementCount <= 4 ? (rowPieces(parent, element)[0] ?? '') : '';
+}
+
+/**
+ * Whether a control without a row has the neighbour that its predecessor had.
+ * @param {Known} known
+ * @param {Element} heir
+ */
+function keepsCompany({ beside }, heir) {
+  const parent = parentOf(heir);
+  if (!beside || !parent || beside.parent.deref() === parent) return true;
+  return sameWords(beside.lead, leadBeside(heir, parent));
 }
 
 /**
@@ -150,7 +167,9 @@ function enrol(element, { role, name, row, pieces, key }) {
     place: placeOf(element),
     earlier,
   };
-  if (row) known.rowText = rowTextOf(element, row);
+  const parent = parentOf(element);
+  if (row) noteRow(known, element, row);
+  else if (parent) known.beside = { parent: new WeakRef(parent), lead: leadBeside(element, parent) };
   if (!CONTROL_ROLES.has(role)) known.own = rowContent(element).pieces;
   if (earlier?.earlier) {
     knownById.delete(earlier.earlier.id);
@@ -218,7 +237,7 @@ function inherit(fresh) {
     );
     for (const [key, [heir, rival]] of come) {
       const [known, other] = gone.get(key) ?? [];
-      if (!heir || rival || !known || other) continue;
+      if (!heir || rival || !known || other || !keepsCompany(known, heir.element)) continue;
       if (standsFor(known, heir.element, heir.identity)) attach(known, heir.element);
     }
   }

@@ -10,6 +10,7 @@ const PIECES_PER_ROW = 12;
  * @property {string[]} pieces The row's texts outside its buttons, in order.
  * @property {(Element | null)[]} owners For each piece, the control that shows it.
  * @property {Element[]} controls
+ * @property {Set<string>} [names] The tag and name of each control.
  * @property {boolean} plain Whether all of it was read, and none of it is in a shadow root.
  */
 
@@ -86,12 +87,35 @@ function rowOf(control) {
  */
 function hasTwin(row, control) {
   return [row.nextElementSibling, row.previousElementSibling].some((twin) => {
-    if (twin?.localName !== row.localName) return false;
-    const text = control.textContent;
-    return rowContent(twin).controls.some(
-      (other) => other.localName === control.localName && other.textContent === text,
-    );
+    if (twin?.localName !== row.localName || Math.abs(twin.childElementCount - row.childElementCount) > 1)
+      return false;
+    const [own, other] = [rowContent(row), rowContent(twin)];
+    if (own.controls.length > PIECES_PER_ROW || Math.abs(own.controls.length - other.controls.length) > 2)
+      return false;
+    other.names ??= new Set(other.controls.map((each) => `${each.localName} ${nameOf(each)}`));
+    return other.names.has(`${control.localName} ${nameOf(control)}`);
   });
+}
+
+/**
+ * How many parents up a control's row is; 0 without one.
+ * @param {Element} control
+ * @param {Element | null} row
+ */
+function distanceTo(control, row) {
+  let up = 0;
+  for (let each = /** @type {Element | null} */ (control); row && each && each !== row; each = parentOf(each))
+    up++;
+  return up;
+}
+
+/**
+ * @param {Element | null} element
+ * @param {number} up
+ */
+function ancestorAt(element, up) {
+  while (element && up-- > 0) element = parentOf(element);
+  return element;
 }
 
 /**
@@ -103,6 +127,8 @@ function rowPieces(row, control) {
   const { pieces, owners, controls } = rowContent(row);
   const own = control === row ? [] : pieces.filter((_, at) => owners[at] === control);
   const rest = own.length > 0 ? pieces.filter((_, at) => owners[at] !== control) : pieces;
+  const mark = hasWords(rest) ? '' : rowMark(row, control);
+  if (mark) return [...rest, mark];
   if (rest.length > 0) return rest;
   // In a row of nothing but buttons, the first one names it.
   const [first] = controls;
@@ -110,34 +136,52 @@ function rowPieces(row, control) {
   return named ? [clip(named, 120)] : rest;
 }
 
-/**
- * All the text of a control's row, and how many parents up the row is.
- * @typedef {{up: number, text: string | null}} RowText
- */
+/** @param {string[]} pieces */
+function hasWords(pieces) {
+  return pieces.some((piece) => /\p{L}/u.test(piece));
+}
+
+const ROW_MARKS =
+  'img[alt]:not([alt=""]), textarea, input:is(:not([type]), [type=text], [type=email], [type=url])';
 
 /**
- * @param {Element} control
+ * What names a row that has no words: its first picture or text field.
  * @param {Element} row
- * @returns {RowText | undefined}
+ * @param {Element} control
  */
-function rowTextOf(control, row) {
-  let up = 0;
-  for (let each = /** @type {Element | null} */ (control); each !== row; each = each.parentElement, up++) {
-    if (!each || up > 12) return undefined;
-  }
-  return rowContent(row).plain ? { up, text: row.textContent } : undefined;
+function rowMark(row, control) {
+  const mark = row.querySelector(ROW_MARKS);
+  if (!mark || mark === control) return '';
+  if (mark instanceof HTMLImageElement) return clip(fold(mark.alt), 120);
+  addEventListener('input', noteEdit, true);
+  return clip(fold(controlValue(mark) ?? ''), 120);
+}
+
+/** What each field held after it was last typed in. @type {WeakMap<EventTarget, string | null>} */
+const edits = new WeakMap();
+
+/** @param {Event} event */
+function noteEdit(event) {
+  const [field] = event.composedPath();
+  if (field instanceof Element && !isPassword(field)) edits.set(field, controlValue(field));
 }
 
 /**
- * The row of a control, if it reads exactly as it did.
- * @param {Element} control
- * @param {RowText} before
+ * Whether the field that names a row was given its value by typing, and not by the app.
+ * @param {Element} row
  */
-function unchangedRow(control, { up, text }) {
-  /** @type {Element | null | undefined} */
-  let row = control;
-  while (up-- > 0) row = row?.parentElement;
-  return row?.textContent === text ? row : null;
+function wasRenamedByHand(row) {
+  const mark = hasWords(rowContent(row).pieces) ? null : row.querySelector(ROW_MARKS);
+  return !!mark && edits.has(mark) && edits.get(mark) === controlValue(mark);
+}
+
+/**
+ * All the text of a row, if that alone shows whether the row has changed.
+ * @param {Element} row
+ */
+function wholeText(row) {
+  const { plain, pieces } = rowContent(row);
+  return plain && hasWords(pieces) ? row.textContent : undefined;
 }
 
 /**
@@ -147,6 +191,15 @@ function unchangedRow(control, { up, text }) {
 function rowKey(row) {
   if (!row.hasAttributes()) return '';
   return ROW_KEYS.map((name) => row.getAttribute(name) ?? '').join('');
+}
+
+/**
+ * Whether two texts differ in their numbers at most.
+ * @param {string} one
+ * @param {string} other
+ */
+function sameWords(one, other) {
+  return one.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
 }
 
 /** @returns {Map<Node | null, Map<string, number>>} */
@@ -167,7 +220,10 @@ function isSameRow(row, before, now) {
   while (shared < now.length && before[shared] === now[shared]) shared++;
   if (shared === now.length && shared === before.length) return true;
   const lead = now.slice(0, shared).join('\n');
-  if (!/\p{L}/u.test(lead)) return false;
+  if (!hasWords([lead]) || /[:#]$/.test(lead)) return false;
+  // A row that starts with its status can start the same and be another. Then most of it is new.
+  const reworded = now.filter((piece) => !before.some((old) => sameWords(old, piece))).length;
+  if (Math.min(reworded, before.length - shared) > now.length - reworded) return false;
   const index = perTask(newLeadIndex);
   let leads = index.get(row.parentNode);
   if (!leads) {
@@ -181,4 +237,17 @@ function isSameRow(row, before, now) {
     }
   }
   return (leads.get(lead) ?? 0) <= 1;
+}
+
+/**
+ * Whether only numbers changed in a row that has neighbours and differs from them in its words, as
+ * in "Apples: 2" beside "Pears: 1".
+ * @param {Element} row
+ * @param {string[]} before
+ * @param {string[]} now
+ */
+function onlyCounted(row, before, now) {
+  const reads = (/** @type {string[]} */ pieces) => sameWords(pieces.join('\n'), now.join('\n'));
+  const others = [row.previousElementSibling, row.nextElementSibling].filter((each) => !!each);
+  return reads(before) && others.length > 0 && !others.some((other) => reads(rowContent(other).pieces));
 }

@@ -54,12 +54,8 @@ function unquoted(text) {
 function textTest(source, whole) {
   const [, pattern, flags] = /^\/(.+)\/([imsu]*)$/s.exec(source) ?? [];
   if (pattern) {
-    // It runs in the app, where nothing could stop it.
-    if (/[*+}]\)+[*+{]|\|[^()]*\)[*+{]/.test(pattern.replace(/\\.|\[[^\]]*\]/g, 'x'))) {
-      throw badSelector('its pattern repeats a repetition or a choice, which can run without end');
-    }
     const regex = new RegExp(pattern, flags);
-    return (text) => regex.test(text.slice(0, 2000));
+    return (text) => regex.test(text);
   }
   const wanted = fold(unquoted(source) ?? source);
   const lower = wanted.toLowerCase();

@@ -31,6 +31,8 @@ function* candidateSelectors(element) {
   const tag = CSS.escape(element.localName);
   const own = markSelectors(element);
   if (name && role !== 'generic') own.push(`role=${role}[name=${selectorString(name)}]`);
+  else if (element.hasAttribute('title'))
+    own.push(`${tag}[title=${selectorString(fold(element.getAttribute('title') ?? ''))}]`);
   else if (name) own.push(`${tag}:text-is(${selectorString(name)})`);
   const field = element.getAttribute('name');
   if (field) own.push(`${tag}[name=${selectorString(field)}]`);

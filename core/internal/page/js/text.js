@@ -22,10 +22,11 @@ function sourceText(element) {
 /**
  * Whether an element's text runs on with its neighbours'.
  * @param {Element} element
+ * @param {CSSStyleDeclaration} [style]
  */
-function isInline(element) {
+function isInline(element, style = getComputedStyle(element)) {
   if (element.localName === 'br') return false;
-  const { display } = getComputedStyle(element);
+  const { display } = style;
   return display === 'inline' || display === 'contents';
 }
 
@@ -45,18 +46,23 @@ function foldsItsText(element) {
  */
 function renderedText(element) {
   let text = '';
-  /** @param {Element} parent */
-  const visit = (parent) => {
+  /**
+   * @param {Element} parent
+   * @param {boolean} above
+   */
+  const visit = (parent, above) => {
     const drawn = drawing(parent);
     if (drawn === ABSENT || drawn === CLEAR || OPAQUE.has(parent.localName)) return;
-    const gap = isInline(parent) ? '' : ' ';
-    const shown = drawn === DRAWN && !foldsItsText(parent);
+    const style = getComputedStyle(parent);
+    const cut = cutsOff(parent, style, above);
+    const gap = isInline(parent, style) ? '' : ' ';
+    const shown = drawn === DRAWN && !cut && !foldsItsText(parent);
     const face = faceOf(parent);
     text += gap;
     if (face !== null) text += shown ? face : '';
     else {
       eachChild(parent, (child) => {
-        if (child instanceof Element) visit(child);
+        if (child instanceof Element) visit(child, cut);
         else if (shown && child instanceof Text) text += child.data;
       });
     }
@@ -64,7 +70,7 @@ function renderedText(element) {
   };
   const list = dropDownOf(element);
   if (list) return isSeen(list) ? fold(sourceText(element)) : '';
-  visit(element);
+  visit(element, isFoldedAway(parentOf(element)));
   return fold(text);
 }
 

@@ -39,11 +39,37 @@ function boxOwner(element) {
 }
 
 /**
- * Whether the element is laid out and not wholly transparent.
+ * Whether the element is laid out, and neither transparent nor in a box that is folded away.
  * @param {Element} element
  */
 function isSeen(element) {
-  return isLaidOut(element) && boxOwner(element).checkVisibility({ opacityProperty: true });
+  return (
+    isLaidOut(element) &&
+    boxOwner(element).checkVisibility({ opacityProperty: true }) &&
+    !isFoldedAway(element)
+  );
+}
+
+/**
+ * Whether what is in an element is cut off by a box of no height or width, as in a closed accordion.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} above The same for its parent.
+ */
+function cutsOff(element, style, above) {
+  // What is taken out of the flow may escape, so it counts as seen.
+  if (above && !/^(absolute|fixed)$/.test(style.position)) return true;
+  if (style.overflow === 'visible' || /^(inline|contents)$/.test(style.display)) return false;
+  if (element === document.body || element === document.documentElement) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
+}
+
+/** @param {Element | null} element */
+function isFoldedAway(element) {
+  const path = [];
+  for (; element; element = parentOf(element)) path.push(element);
+  return path.reduceRight((above, each) => cutsOff(each, getComputedStyle(each), above), false);
 }
 
 // How an element is drawn. Each degree adds to the one before.

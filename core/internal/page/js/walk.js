@@ -16,6 +16,7 @@ const LEAF_ROLES = wordSet('image separator progressbar');
  * What an element takes over from its ancestors.
  * @typedef {object} Inherited
  * @property {number} drawn
+ * @property {boolean} cut In a box that is folded away.
  * @property {boolean} unexposed Under `aria-hidden`.
  * @property {boolean} disabled Under `aria-disabled`.
  * @property {boolean} mute Its text is in the name or value of an entry already.
@@ -67,7 +68,15 @@ class Walk extends Lines {
       if (drawn !== own.drawn) own = { ...own, drawn };
     }
     const shown = !this.searching && own.drawn !== ABSENT;
-    const breaks = shown && (listed || BLOCK_TAGS.has(tag) || !isInline(element));
+    let breaks = shown;
+    let cut = own.cut;
+    if (shown && !BLOCK_TAGS.has(tag) && (own.cut || !FIELD_TAGS.has(tag))) {
+      const style = getComputedStyle(element);
+      breaks = listed || !isInline(element, style);
+      cut = cutsOff(element, style, own.cut);
+      // An editor takes its keys through a control of no size, so a box hides only what is in it.
+      if (own.cut && !cut) own = { ...own, cut };
+    }
     if (breaks) this.flush();
 
     const start = this.lines.length;
@@ -78,6 +87,7 @@ class Walk extends Lines {
       else if (!own.pointer) this.plain.push(element);
     }
     const entered = this.lines.length > start;
+    if (cut && !own.cut) own = { ...own, cut };
 
     if (tag === 'iframe' || tag === 'webview' || tag === 'frame') this.embed(element, tag, own);
     else if (tag !== 'input') this.descend(element, tag, own, shown);
@@ -97,7 +107,8 @@ class Walk extends Lines {
    */
   descend(element, tag, own, shown) {
     this.suspect ||= mayHideRoot(element, tag);
-    const speaks = shown && own.drawn === DRAWN && !own.mute && !OPAQUE.has(tag) && !foldsItsText(element);
+    const speaks =
+      shown && own.drawn === DRAWN && !own.mute && !own.cut && !OPAQUE.has(tag) && !foldsItsText(element);
     eachChild(element, (child) => {
       if (child.nodeType !== TEXT_NODE) {
         if (child instanceof Element) this.visit(child, own);
@@ -142,7 +153,7 @@ class Walk extends Lines {
     } else if (byContent && name.length <= 80) {
       mute = true;
       // An authored name may say something else than the face of the control.
-      if (element.firstChild && hasAuthoredName(element)) shows = renderedText(element);
+      if (element.firstChild && (!name || hasAuthoredName(element))) shows = renderedText(element);
       if (shows.length > 80) [mute, shows] = [false, ''];
       if (name.toLowerCase().includes(shows.toLowerCase())) shows = '';
     }
@@ -170,6 +181,7 @@ function walkFrom(top, filter) {
       drawn: DRAWN,
       unexposed: !!closestDrawn(top, '[aria-hidden="true"]'),
       disabled: !!closestDrawn(top, '[aria-disabled="true"]'),
+      cut: isFoldedAway(parentOf(top)),
       mute: false,
       pointer: false,
       depth: 0,
