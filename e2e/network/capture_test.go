@@ -92,7 +92,13 @@ func TestALongCaptureKeepsTheNewestAndLosesNothingUnread(t *testing.T) {
 	// With any stub, Electron 41.1 by itself would fail some of these requests.
 	s.OK("network_stub", A{"urls": []string{"/never"}})
 	s.OK("network_capture_start", A{"urls": []string{"/api/"}})
-	app.want("done", "many", "/api/item", A{"count": 1005})
+	for batch := range 15 {
+		client := "node.many"
+		if batch < 3 {
+			client = "many"
+		}
+		app.want("done", client, "/api/item", A{"from": batch * 67, "count": 67})
+	}
 	harness.Eventually(t, "five evictions", func() bool { return s.OK("network_captured", nil).Int("overflowed") == 5 })
 
 	first := s.OK("network_captured", A{"clear": true}).Has("events.0.url", "?n=5").Want("truncated", true).Want("reply_cut", nil)

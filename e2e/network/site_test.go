@@ -31,7 +31,7 @@ func newSite(t *testing.T) *site {
 	t.Helper()
 	s := &site{t: t, orders: make(chan []byte, 16)}
 	mux := http.NewServeMux()
-	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("/app/page", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFile(w, r, harness.Fixture("network/page.html"))
 	})
 	mux.HandleFunc("/worker.js", func(w http.ResponseWriter, r *http.Request) {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/electron-stagewright/stagewright-go/e2e/harness"
@@ -84,6 +85,16 @@ func TestAStubbedScriptNeedsRendererEval(t *testing.T) {
 	app = launch(t, s, A{"env": A{"WATCH_REDIRECTS": "1"}})
 	s.OK("network_stub", code).Want("note", nil)
 	app.want("ran stubbed code", "script", "/lib.js")
+
+	// A frame of another site has a process, and a DevTools session, of its own.
+	otherSite := strings.Replace(app.URL, "127.0.0.1", "localhost", 1)
+	s.OK("network_stub", stub("/framed", A{"contentType": "text/html", "body": `<script>
+		fetch('/api/inner').then((r) => r.text()).then((text) => parent.postMessage(location.origin + ' ' + text, '*'))</script>`}))
+	s.OK("network_stub", stub("/api/inner", A{"body": "inner"}))
+	s.OK("network_capture_start", A{"urls": []string{"/framed", "/inner"}})
+	app.want(otherSite+" inner", "frame", otherSite+"/framed")
+	captured(t, s, 2).Has("events", `"resourceType":"document"`, `"resourceType":"fetch"`)
+	app.want("200 inner", "xhr", "/api/inner")
 
 	// Stubbing leaves the app's own webRequest listener in place.
 	app.want(`200 "real"`, "fetch", "/api/login")

@@ -74,13 +74,16 @@ func (t *tap) paused(from *tapped, e pausedEvent) {
 	}
 }
 
-func fulfil(from *tapped, e pausedEvent, answer reply) {
-	var headers []fetch.HeaderEntry
-	for _, name := range slices.Sorted(maps.Keys(answer.headers)) {
-		headers = append(headers, fetch.HeaderEntry{Name: name, Value: answer.headers[name]})
+func entries(headers map[string]string) (list []fetch.HeaderEntry) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		list = append(list, fetch.HeaderEntry{Name: name, Value: headers[name]})
 	}
+	return list
+}
+
+func fulfil(from *tapped, e pausedEvent, answer reply) {
 	from.cdp.Send(fetch.CommandFulfillRequest, map[string]any{
-		"requestId": e.RequestID, "responseCode": answer.status, "responseHeaders": headers, "body": answer.body,
+		"requestId": e.RequestID, "responseCode": answer.status, "responseHeaders": entries(answer.headers), "body": answer.body,
 		// The browser refuses a status whose phrase it does not know, unless it is given one.
 		"responsePhrase": cmp.Or(http.StatusText(answer.status), "Stubbed"),
 	})
@@ -92,7 +95,10 @@ func (t *tap) divert(from *tapped, e pausedEvent, address string, answer reply) 
 	if cookie, err := http.ParseSetCookie(answer.headers["set-cookie"]); err == nil {
 		from.cdp.Send(cdpnetwork.CommandSetCookie, cookieFor(e.Request.URL, cookie))
 	}
-	from.cdp.Send(fetch.CommandContinueRequest, map[string]string{"requestId": e.RequestID, "url": address})
+	// Unless it is given anew, a Referer that does not suit the relay's address makes Electron 36 block the request.
+	headers := lowered(e.Request.Headers)
+	delete(headers, "cookie")
+	from.cdp.Send(fetch.CommandContinueRequest, map[string]any{"requestId": e.RequestID, "url": address, "headers": entries(headers)})
 }
 
 func cookieFor(address string, c *http.Cookie) protocol.NewCookie {

@@ -4,7 +4,10 @@ exports.install = (hook) => {
     // Every frame of a process hears of its long tasks; the one that ran it calls it "self".
     for (const { name, startTime, duration } of list.getEntries()) {
       if (name !== 'self' && !(name === 'unknown' && window === top)) continue;
-      hook.emit('task', { started_at: Math.round(performance.timeOrigin + startTime), duration_ms: Math.round(duration) });
+      hook.emit('task', {
+        started_at: Math.round(performance.timeOrigin + startTime),
+        duration_ms: Math.round(duration),
+      });
     }
   });
   observer.observe({ type: 'longtask' });

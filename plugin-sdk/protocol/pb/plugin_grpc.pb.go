@@ -27,12 +27,15 @@
 //   calls.dispatch        ToolCall         -> the reply envelope
 //   calls.validate        ToolCall         -> -
 //   session.get           Aim              -> Session
+//   session.appPath       Aim              -> a path
 //   surfaces.list         Aim              -> [Surface]
 //   surfaces.screenshot   Aim, Screenshot  -> the image, in base64
+//   surfaces.refs         Aim, [[selector]] -> [ref]
 //   script.run            Aim, ScriptCall  -> the function's result
 //   hook.install          Aim, HookInstall -> -
 //   hook.call             Aim, HookCall    -> the function's result
 //   hook.broadcast        Aim, HookCall    -> one result for each document
+//   hook.announce         Aim, HookCall    -> as hook.update, then hook.broadcast
 //   hook.update           Aim, HookCall    -> -
 //   hook.flush            Aim, HookCall    -> Flushed
 //   hook.remove           Aim, HookCall    -> -
