@@ -188,4 +188,14 @@ view "Panel"
 		}
 		s.Fail("REF_NOT_FOUND", "electron_get_value", A{"ref": code})
 	})
+
+	stuck := "$SITE/?html=" + url.QueryEscape(`<button>Inner</button><script>onmessage = () => {
+		saw('stuck'); const request = new XMLHttpRequest(); request.open('GET', '/never', false); request.send() }</script>`)
+	s.scene("a stuck frame is named, and hides nothing else", `<button>Outer</button><iframe src="`+stuck+`"></iframe>`, func(s stage) {
+		s.run(`frames[0].postMessage('', '*')`)
+		s.Saw("stuck")
+		count := s.Go("electron_expect_count", A{"name_exact": "Inner", "equals": 0, "timeoutMs": 0})
+		s.OK("electron_snapshot", A{"format": "text"}).Has("snapshot_text", "Outer", "not read").Has("unread.0", "does not answer")
+		count.Reply().Fail("EXPECTATION_FAILED").Has("error", "not known")
+	})
 }

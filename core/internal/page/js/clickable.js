@@ -15,12 +15,6 @@ function hasPointer(element) {
  * @param {boolean} inherited Whether a pointer cursor would be that of a control around it.
  */
 function isClickable(element, role, inherited) {
-  if (
-    element.hasAttributes() &&
-    element.getAttribute('aria-hidden') === 'true' &&
-    !element.textContent?.trim()
-  )
-    return false;
   if (listening.has(element) && !delegates(element, role)) return true;
   if (element.hasAttributes()) {
     if (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')) return true;

@@ -82,7 +82,9 @@ class Walk extends Lines {
     const start = this.lines.length;
     if (listed) own = this.enter(element, role, own);
     else if (this.wantsClickables && own.drawn >= CLEAR && !NEVER_CLICKABLE.has(tag)) {
-      if (isClickable(element, role, own.pointer)) own = this.enter(element, role || 'generic', own);
+      const decoration = own.unexposed && !element.firstChild?.nodeValue?.trim();
+      if (!decoration && isClickable(element, role, own.pointer))
+        own = this.enter(element, role || 'generic', own);
       else if (shown && tag === 'label' && namesItsControl(element)) own = { ...own, mute: true };
       else if (!own.pointer) this.plain.push(element);
     }
