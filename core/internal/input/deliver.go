@@ -60,6 +60,8 @@ type delivery struct {
 	// ask is the script's function that answers when the guard ends; "verdict" if empty.
 	ask  string
 	args any
+	// decisive marks input that must not be repeated in doubt, which is worth one more round trip.
+	decisive bool
 	// linger is how long after their acknowledgement the events may still reach the page.
 	linger time.Duration
 }
@@ -72,7 +74,7 @@ func events[E any](list ...E) []any {
 	return all
 }
 
-// send delivers the events and returns what the guards saw, all in one round trip. The question
+// send delivers the events and returns what the guards saw, in one round trip. The question
 // goes first: after a click that navigates, it would wait for the next page.
 func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	if ctx.Err() != nil {
@@ -90,6 +92,18 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		}
 		var err error
 		if answers[i], err = post.Start(ask, args); err != nil {
+			return verdict{}, err
+		}
+	}
+	if d.decisive {
+		// A busy page takes input before other messages, and would then act on it with the question unheard.
+		var standing bool
+		err := s.found.Call(bounded, "isGuarding", guardID{s.order.ID}, &standing)
+		if errors.Is(err, errStalled) || err == nil && !standing {
+			s.standDown()
+			return withdrawn(late), nil
+		} else if err != nil {
+			s.standDown()
 			return verdict{}, err
 		}
 	}

@@ -90,7 +90,7 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 		all = append(all, down, up)
 	}
 	s.leaveMouse(a.page, m.Clicks > 0)
-	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all})
+	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all, decisive: m.Clicks > 0})
 	if err != nil {
 		return v, err
 	}

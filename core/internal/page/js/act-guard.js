@@ -131,6 +131,9 @@ function guardPointer(order, isTarget, hasLeft) {
 api.verdict = ({ id, patience = Infinity }) => (lastGuard?.id === id ? lastGuard.claim(patience) : null);
 
 /** @param {{id: number}} args */
+api.isGuarding = ({ id }) => lastGuard?.id === id && performance.now() < lastGuard.due;
+
+/** @param {{id: number}} args */
 api.standDown = ({ id }) => (lastGuard?.id === id ? lastGuard.end() : null);
 
 /**
