@@ -182,6 +182,11 @@ func TestWithTheInspectFuseOffOnlyRenderersAreReached(t *testing.T) {
 		app.Saw("saved", "quit")
 	}
 
+	if runtime.GOOS == "linux" { // Elsewhere Electron shows the exception only in a box.
+		_, reply := launch(t, s, A{"executablePath": executable, "env": A{"BROKEN": "1"}, "timeoutMs": 100_000})
+		reply.Fail("LAUNCH_FAILED").Has("error", "the notes are broken")
+	}
+
 	running := harness.ByHand(t, executable, "--remote-debugging-port=0")
 	running.Saw("loaded")
 	s.Fail("INJECT_FAILED", "electron_inject", A{"pid": running.PID}).Has("error", fuse)

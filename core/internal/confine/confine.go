@@ -49,7 +49,7 @@ func resolve(path string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return resolved, err
 	}
-	parent, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	// Writing to a dangling link would create its target, wherever that is.
 	if _, missing := os.Lstat(parent + name); missing == nil || name == ".." || name == "" {
 		return "", err

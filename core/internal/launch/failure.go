@@ -74,6 +74,7 @@ func (a *instance) judgeStart(ctx context.Context, outcome <-chan error) error {
 	for opened := false; ; {
 		trouble := a.startup.get()
 		if trouble.Fatal {
+			a.tree.Kill() // Only then has all of its output been read.
 			return explainTrouble(trouble).With("stderr", a.link.Output.Tail("stderr"))
 		}
 		// A window that shows an error page has not started, unless the app goes on to load another.
@@ -122,6 +123,10 @@ var missingLibrary = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:error while loading shared libraries|Library not loaded): ([^:\n]+)`)
 })
 
+var failedLoad = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`Failed to load URL: (.+) with error: (\w+)`)
+})
+
 func explainExit(exit link.Exit, trouble mainagent.Trouble) error {
 	failure := tool.LaunchFailed.Errorf("The app %s before it opened a window.", ending(exit))
 	said := func(phrases ...string) bool {
@@ -165,6 +170,9 @@ func (a *instance) explainTimeout(ctx context.Context) error {
 	stderr := a.link.Output.Tail("stderr")
 	if trouble := a.startup.get(); trouble.Kind != "" {
 		return explainTrouble(trouble).With("stderr", stderr)
+	}
+	if failed := failedLoad().FindStringSubmatch(stderr); failed != nil && a.link.Agent == nil {
+		return explainTrouble(mainagent.Trouble{Kind: "page", URL: failed[1], Message: failed[2]}).With("stderr", stderr)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 300*time.Millisecond)
 	defer cancel()

@@ -54,7 +54,7 @@ func spawn(ctx context.Context, r *run, c command, standIn *request) (*instance,
 	var inspector <-chan string
 	if r.plan.packaged {
 		a.link.Mode = "packaged"
-		inspector = interceptInspector(a.link.Output)
+		inspector = a.overhear()
 	}
 	stdout, stderr := a.link.Output.Writer("stdout"), a.link.Output.Writer("stderr")
 	cmd.Stdout, cmd.Stderr = stdout, stderr

@@ -9,15 +9,22 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/fuses"
 )
 
-// interceptInspector yields the address that Node's inspector prints, and keeps its chatter out of the app's output.
-func interceptInspector(output *link.Output) <-chan string {
+// overhear yields the address that Node's inspector prints, and keeps its chatter out of the app's output.
+// Until there is one, the output is also all that tells of a throw at load.
+func (a *instance) overhear() <-chan string {
 	address := make(chan string, 1)
-	output.Intercept = func(line link.Line) bool {
+	inspected, threw := false, false // Only the reader of stderr uses these.
+	a.link.Output.Intercept = func(line link.Line) bool {
 		if line.Stream != "stderr" {
 			return false
 		}
+		if threw && !inspected {
+			a.startup.note(mainagent.Notice{Trouble: &mainagent.Trouble{Kind: "exception", Message: line.Text, Fatal: true}})
+		}
+		threw = strings.HasSuffix(line.Text, "mUncaught Exception:") // It follows a colour code.
 		url, found := strings.CutPrefix(line.Text, "Debugger listening on ")
 		if found && strings.HasPrefix(url, "ws://127.0.0.1:") {
+			inspected = true
 			select {
 			case address <- url:
 			default:
