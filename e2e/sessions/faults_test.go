@@ -1,7 +1,9 @@
 package sessions
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -47,6 +49,7 @@ func TestEachErrorArrivesOnceWithItsSource(t *testing.T) {
 }
 
 func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {
+	t.Parallel() // It mostly waits for deadlines.
 	s, app := launchFaults(t)
 	waiting := s.Go("electron_wait_for_selector", A{"selector": "#again", "timeoutMs": 30000})
 	click(s, "#recover")
@@ -69,6 +72,7 @@ func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {
 }
 
 func TestAFrozenMainProcessIsNamedAndCanBeStopped(t *testing.T) {
+	t.Parallel() // It mostly waits for deadlines.
 	s, app := launchFaults(t)
 	s.Call("electron_click", A{"selector": "#freeze", "timeoutMs": 500})
 	app.Saw("frozen")
@@ -91,7 +95,7 @@ func TestASessionOutlivesItsProcesses(t *testing.T) {
 
 	s.Effect(click(s, "#exit"), "exit").Want("exit_code", 7)
 	s.Fail("APP_EXITED", "electron_snapshot", nil).Want("details.exit_code", 7).Has("details.stderr", "cannot open the ledger")
-	s.OK("electron_console_logs", A{"match": "cannot open"}).Want("count", 1)
+	s.OK("electron_console_logs", A{"match": "open the ledger"}).Want("count", 1)
 	s.OK("electron_status", nil).Want("active_sessions", 0).Want("sessions.0.exited", true)
 
 	s.OK("electron_restart", nil).Want("session_id", app.ID).Want("profile", app.Launched.Get("profile"))
@@ -108,6 +112,24 @@ func TestASessionOutlivesItsProcesses(t *testing.T) {
 	s.OK("electron_get_text", A{"selector": "h1"}).Want("text", "Another")
 	s.Fail("APP_EXITED", "electron_snapshot", A{"sessionId": app.ID})
 	s.OK("electron_stop", A{"sessionId": app.ID})
+}
+
+func TestRestartRecoversFromABrokenEdit(t *testing.T) {
+	s, main := harness.Start(t), filepath.Join(t.TempDir(), "main.js")
+	write := func(code string) {
+		source := fmt.Sprintf("const { open, ready } = require(%q);\n%s", harness.Fixture("kit.js"), code)
+		if err := os.WriteFile(main, []byte(source), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("ready(() => open('<h1>First</h1>'))")
+	profile := s.OK("electron_launch", A{"main": main, "profile": "fresh"}).Get("profile")
+	write("ready(() => open(")
+	s.Fail("LAUNCH_FAILED", "electron_restart", nil).Has("error", "SyntaxError")
+	s.Fail("APP_EXITED", "electron_snapshot", nil)
+	write("ready(() => open('<h1>Second</h1>'))")
+	s.OK("electron_restart", nil).Want("profile", profile)
+	s.OK("electron_get_text", A{"selector": "h1"}).Want("text", "Second")
 }
 
 func TestFloodsLeaveRepliesSmall(t *testing.T) {

@@ -45,6 +45,10 @@ type effects []*Effect
 
 func (list *effects) add(e Effect) {
 	e.Text, e.URL, e.Title = shorten(e.Text, maxEffectText), shorten(e.URL, maxEffectText), shorten(e.Title, maxTitle)
+	if e.Dialog != nil && e.Held { // A dialog that waits for an answer is never left out.
+		*list = append(*list, &e)
+		return
+	}
 	ofKind := 0
 	for _, old := range *list {
 		switch {
@@ -59,8 +63,7 @@ func (list *effects) add(e Effect) {
 			ofKind++
 		}
 	}
-	// A dialog that waits for an answer is never left out.
-	if ofKind >= maxEffects && (e.Dialog == nil || !e.Held) {
+	if ofKind >= maxEffects {
 		e = Effect{Kind: e.Kind, Omitted: 1}
 	}
 	*list = append(*list, &e)

@@ -50,7 +50,8 @@ func (s *Session) watch(r *run) {
 		}
 	}
 	if err != nil && ctx.Err() == nil {
-		why = why.With("restart_error", err.Error())
+		why = why.With("restart_error", tool.AsError(err).Details)
+		why.Message += " Its next process did not start: " + err.Error()
 	}
 	s.exit(why)
 }
@@ -219,15 +220,15 @@ func (s *Session) Restart(ctx context.Context) (ready bool, err error) {
 		return false, err
 	}
 	defer s.lifecycle.Unlock()
+	ctx, cancel := s.following(ctx)
+	defer cancel()
 	s.update(func() { s.phase = starting })
-	quitting, cancel := context.WithTimeout(ctx, restartQuitTime)
+	quitting, stop := context.WithTimeout(ctx, restartQuitTime)
+	defer stop()
 	_, _ = s.quit(quitting, r) // A launched app can always be killed.
-	cancel()
 	s.retire(r)
 	defer r.link.Close()
 
-	ctx, cancel = s.following(ctx)
-	defer cancel()
 	if ready, err = s.start(ctx, r.link.Again, nil); err != nil {
 		s.exit(tool.AppExited.Errorf("The app did not start again: %v", err).Next("electron_restart"))
 		return false, err

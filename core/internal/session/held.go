@@ -11,6 +11,9 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
+// maxHeld is how many dialogs wait for an answer at once. Any more are cancelled.
+const maxHeld = 20
+
 // Dialog describes a dialog to the caller.
 type Dialog struct {
 	// Type is open, save, message or error for a native dialog, and alert, confirm, prompt or beforeunload for a page's.
@@ -99,14 +102,17 @@ func (r *run) forgetClosed(navigated *surface.Surface) {
 
 func (s *Session) hold(r *run, h *heldDialog) {
 	h.event.Held = true
-	var quitting bool
+	var kept bool
 	s.update(func() {
-		if quitting = r.quitting; !quitting {
+		d := h.event.describe()
+		if kept = !r.quitting && (len(r.held) < maxHeld || h.blocking); kept {
 			r.held = append(r.held, h)
-			s.effects.add(Effect{Kind: "dialog", Dialog: h.event.describe()})
+		} else {
+			d.Held, d.Answer = false, "cancel"
 		}
+		s.effects.add(Effect{Kind: "dialog", Dialog: d})
 	})
-	if quitting {
+	if !kept {
 		go h.cancel(r)
 	}
 }

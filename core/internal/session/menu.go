@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -169,15 +168,23 @@ func (s *Session) ClickMenu(ctx context.Context, at MenuAt, menu Menu, path []st
 		Clicked    bool `json:"clicked"`
 		SystemOnly bool `json:"systemOnly"`
 	}
-	err = s.Link().Agent.Call(ctx, "menu.click", params, &reply)
+	if ctx.Err() != nil {
+		return item, context.Cause(ctx)
+	}
+	params["expires"] = time.Now().Add(gatherTime).UnixMilli()
+	click := s.Link().Agent.Session().Start("menu.click", params)
+	if err = click.Wait(ctx, &reply); ctx.Err() != nil {
+		// The reply leaves before the item runs, but may be overtaken by the dialog that the item opens.
+		late, cancel := context.WithTimeout(context.WithoutCancel(ctx), gatherTime)
+		defer cancel()
+		err = click.Wait(late, &reply)
+	}
 	switch {
-	case errors.Is(err, surface.ErrInterrupted): // By the item itself.
-		return item, nil
 	case reply.SystemOnly:
 		return item, tool.TransportUnsupported.Errorf("macOS itself runs the role %q, and only for a person.", item.Role).
 			With("transport", s.Transport()).With("capability", "canAccessNativeUI")
 	case err == nil && !reply.Clicked:
-		return item, tool.MenuItemNotFound.Errorf("The menu changed before %q could be clicked.", item.Label).Next("electron_menu")
+		return item, tool.MenuItemNotFound.Errorf("The menu changed, or the app was busy, before %q could be clicked.", item.Label).Next("electron_menu")
 	}
 	return item, err
 }

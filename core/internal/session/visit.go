@@ -207,7 +207,7 @@ func (s *Session) named(ctx context.Context, f *flight, window string) (*surface
 			}
 		}
 		limit := time.Until(f.patience)
-		if f.mode != Wait {
+		if f.mode == Read {
 			limit = min(limit, reloadTime)
 		}
 		s.within(ctx, limit, func() bool {

@@ -133,22 +133,16 @@ func (s *Session) reload(ctx context.Context, r *run, at *surface.Surface) error
 	}
 	var refusals int
 	s.locked(func() { refusals = r.refusals })
-	var old surface.World
-	if at.HasWorld() {
-		old, _ = at.World(ctx) // Without one, any world is new.
-		if (&flight{run: r, surface: at}).silence(ctx, probeTime) != nil {
-			// A page that spins would never unload.
-			at.CDP().Send("Runtime.terminateExecution", nil)
-		}
+	old := at.Document()
+	if old != 0 && (&flight{run: r, surface: at}).silence(ctx, probeTime) != nil {
+		// A page that spins would never unload.
+		at.CDP().Send("Runtime.terminateExecution", nil)
 	}
 	at.CDP().Send("Page.reload", nil)
 	refused := false
 	reloaded := s.within(ctx, DefaultTimeout, func() bool {
-		if refused = r.refusals > refusals; refused || !at.HasWorld() {
-			return refused
-		}
-		now, err := at.World(ctx)
-		return err == nil && now.Document != old.Document
+		refused = r.refusals > refusals
+		return refused || at.Document() > old
 	})
 	switch {
 	case refused:

@@ -1,8 +1,6 @@
 package surface
 
 import (
-	"strings"
-
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 )
 
@@ -77,7 +75,7 @@ func (s *Surface) show(info frameInfo) {
 	if s.failed = info.Unreachable != ""; s.failed {
 		s.url = info.Unreachable
 	}
-	if strings.HasPrefix(s.url, "devtools://") {
+	if isDevTools(s.url) {
 		s.placed = false
 	}
 }

@@ -35,6 +35,8 @@ type targetEvent struct {
 	Info      targetInfo          `json:"targetInfo"`
 }
 
+func isDevTools(url string) bool { return strings.HasPrefix(url, "devtools://") }
+
 func autoAttach() map[string]bool {
 	return map[string]bool{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}
 }
@@ -136,7 +138,7 @@ func (t *Tree) adopt(via *target, cdp *devtools.Session, info targetInfo) *targe
 	added := &target{cdp: cdp, worlds: map[worldKey]liveWorld{}, dropped: map[string]bool{}}
 	s := t.byFrame(info.TargetID)
 	switch {
-	case s != nil && s.own != nil, strings.HasPrefix(info.URL, "devtools://"):
+	case s != nil && s.own != nil, isDevTools(info.URL):
 		return nil
 	case info.Type == "worker" && via != nil:
 		added.worker, added.surface = true, via.surface
@@ -171,7 +173,7 @@ func (t *Tree) describe(info targetInfo) {
 	}
 	s.title = info.Title
 	switch {
-	case strings.HasPrefix(info.URL, "devtools://"):
+	case isDevTools(info.URL):
 		s.placed = false
 	case info.Type == "webview":
 		s.kind, s.placed = Webview, true
@@ -238,6 +240,10 @@ func (t *Tree) wake(target *target) {
 		return
 	}
 	target.awake = true
+	if isDevTools(target.surface.url) { // Its address was not known when we attached.
+		t.Browser().Send("Target.detachFromTarget", map[string]any{"sessionId": target.cdp.ID()})
+		return
+	}
 	target.cdp.Send("Runtime.enable", nil)
 	if t.config.OnWake != nil {
 		t.config.OnWake(target.cdp)

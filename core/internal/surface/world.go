@@ -79,6 +79,12 @@ func (s *Surface) HasWorld() bool {
 	return found
 }
 
+// Document is that of the present World, or 0 if there is none.
+func (s *Surface) Document() uint64 {
+	w, _, _ := s.lookUp(false)
+	return w.Document
+}
+
 func (s *Surface) lookUp(main bool) (World, bool, error) {
 	s.tree.mu.Lock()
 	defer s.tree.mu.Unlock()

@@ -103,32 +103,36 @@ module.exports = (agent, { hold }) => {
   });
 
   // The server has chosen the item from a description. Its label shows that the menu is still the same.
-  agent.handle('menu.click', (/** @type {Where & {indexes: number[], label: string}} */ where) => {
-    /** @type {Electron.MenuItem | undefined} */
-    let item;
-    for (const index of where.indexes) item = (item ? item.submenu : menuAt(where))?.items[index];
-    if (!item?.enabled || displayed(item.label) !== where.label) return { clicked: false };
+  agent.handle(
+    'menu.click',
+    (/** @type {Where & {indexes: number[], label: string, expires: number}} */ where) => {
+      /** @type {Electron.MenuItem | undefined} */
+      let item;
+      for (const index of where.indexes) item = (item ? item.submenu : menuAt(where))?.items[index];
+      if (Date.now() > where.expires) return { clicked: false }; // The caller may have been told that it failed.
+      if (!item?.enabled || displayed(item.label) !== where.label) return { clicked: false };
 
-    const inPopup = where.from === 'context';
-    const window = (inPopup && popup?.options.window) || BaseWindow.fromId(where.window) || undefined;
-    const own = window instanceof BrowserWindow ? window.webContents : undefined;
-    const contents = webContents.fromId(where.contents) ?? own;
-    const system = systemRole(item.role?.toLowerCase() ?? '', window, contents);
-    if (system === null) return { clicked: false, systemOnly: true };
-    const chosen = item;
-    // The reply goes first, since the item may block or quit. What it throws is the app's own error.
-    setImmediate(() => {
-      const held = popup;
-      try {
-        // A role does nothing without its window and contents.
-        if (system) system();
-        else chosen.click({ triggeredByAccelerator: false }, window, contents);
-      } finally {
-        if (popup === held) closePopup();
-      }
-    });
-    return { clicked: true };
-  });
+      const inPopup = where.from === 'context';
+      const window = (inPopup && popup?.options.window) || BaseWindow.fromId(where.window) || undefined;
+      const own = window instanceof BrowserWindow ? window.webContents : undefined;
+      const contents = webContents.fromId(where.contents) ?? own;
+      const system = systemRole(item.role?.toLowerCase() ?? '', window, contents);
+      if (system === null) return { clicked: false, systemOnly: true };
+      const chosen = item;
+      // The reply goes first, since the item may block or quit. What it throws is the app's own error.
+      setImmediate(() => {
+        const held = popup;
+        try {
+          // A role does nothing without its window and contents.
+          if (system) system();
+          else chosen.click({ triggeredByAccelerator: false }, window, contents);
+        } finally {
+          if (popup === held) closePopup();
+        }
+      });
+      return { clicked: true };
+    },
+  );
   agent.handle('menu.dismiss', closePopup);
 
   if (process.platform !== 'darwin') {
