@@ -38,6 +38,7 @@ lint: $(NODE_MODULES) $(GOLANGCI_LINT)
 	GOOS=linux go vet work
 	GOOS=darwin go vet work
 	GOOS=windows go vet work
+	GOOS=windows GOARCH=arm64 go vet ./cmd/...
 	$(GOLANGCI_LINT) run $$(go list -m -f '{{.Dir}}/...')
 
 unit: $(NODE_MODULES)
