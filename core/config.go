@@ -39,6 +39,10 @@ type Config struct {
 	RevealPasswords bool
 	// OperationTimeout bounds each call. Zero means DefaultOperationTimeout.
 	OperationTimeout time.Duration
+	// Dialect is electron-driver or laststance, to serve that server's tools in place of ours.
+	Dialect string
+	// Ports are the loopback ports on which laststance's dialect looks for apps, in place of its usual ones.
+	Ports []int
 	// Plugins are loaded only when named here.
 	Plugins Plugins
 	// Log is silent when nil. Arguments, configs and code are never logged.
@@ -61,6 +65,9 @@ func (c Config) settled() (Config, error) {
 	}
 	if c.Demo && c.AppRoot != "" {
 		return c, fmt.Errorf("--demo cannot go with --app-root: the demo app lies outside %s", c.AppRoot)
+	}
+	if err := c.checkDialect(); err != nil {
+		return c, err
 	}
 	if c.OperationTimeout == 0 {
 		c.OperationTimeout = DefaultOperationTimeout

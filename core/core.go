@@ -10,6 +10,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/demo"
+	"github.com/electron-stagewright/stagewright-go/core/internal/dialect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/eval"
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
@@ -32,8 +33,10 @@ type Reply = dispatch.Reply
 type Server struct {
 	config     Config
 	dispatcher *dispatch.Dispatcher
-	plugins    *pluginhost.Host
-	sessions   *session.Manager
+	// dialect is nil unless one was chosen.
+	dialect  *dialect.Dialect
+	plugins  *pluginhost.Host
+	sessions *session.Manager
 	// closers run last to first.
 	closers []func()
 	closed  sync.Once
@@ -64,6 +67,7 @@ func (s *Server) start(ctx context.Context) error {
 	s.sessions = session.NewManager(page.Options{RevealPasswords: config.RevealPasswords})
 	s.closers = append(s.closers, launcher.Close)
 	s.dispatcher = dispatch.New(dispatch.Options{
+		Absent:  dialect.Redirect,
 		Failed:  func(call *dispatch.Call) { s.sessions.NoteFailure(call.SessionID(), call.Tool, call.Err.Name) },
 		Eval:    config.AllowEval,
 		Timeout: config.OperationTimeout,
@@ -88,11 +92,17 @@ func (s *Server) start(ctx context.Context) error {
 			s.dispatcher.Hide(t.Name, "--tool-profile "+tools.FullProfile)
 		}
 	}
+	s.speakDialect()
 	return s.loadPlugins(ctx)
 }
 
 // Tools lists the tools that can be called, by name.
-func (s *Server) Tools() []tool.Tool { return s.dispatcher.Tools() }
+func (s *Server) Tools() []tool.Tool {
+	if s.dialect != nil {
+		return s.dialect.Tools()
+	}
+	return s.dispatcher.Tools()
+}
 
 // Call runs a tool with arguments that encode as a JSON object, or nil. When the tool fails,
 // the error is a [*tool.Error] and the reply holds the failure's envelope.
@@ -111,6 +121,10 @@ func (s *Server) Call(ctx context.Context, name string, args any) (Reply, error)
 // Serve speaks MCP, one message a line, until in ends or ctx does.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	options := mcpserver.Options{Name: "electron-stagewright", Version: Version, Instructions: mcpserver.Instructions, Profile: s.config.ToolProfile}
+	if s.dialect != nil {
+		options.Instructions = s.dialect.Instructions
+		return mcpserver.Serve(ctx, s.dialect, options, in, out)
+	}
 	return mcpserver.Serve(ctx, s.dispatcher, options, in, out)
 }
 

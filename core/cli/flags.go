@@ -31,6 +31,8 @@ func NewFlags(base core.Config) *Flags {
 	f.Once("screenshot-dir", store(&c.ScreenshotDir))
 	f.Once("tool-profile", store(&c.ToolProfile))
 	f.Once("operation-timeout-ms", f.operationTimeout)
+	f.Once("dialect", store(&c.Dialect))
+	f.Once("ports", f.ports)
 	f.Repeated("plugin", f.plugin)
 	f.Repeated("plugin-config", f.pluginConfig)
 	f.BoolVar(&c.Headless, "headless", c.Headless, "")

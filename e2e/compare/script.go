@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -83,6 +84,7 @@ func play(ctx context.Context, cmd *exec.Cmd, dir string, steps []step) (t trans
 		return t, err
 	}
 	values := map[string]string{"APP": harness.Fixture("compare/app.js"), "DIR": dir, "ELECTRON": filepath.Join(os.Getenv("ELECTRON_OVERRIDE_DIST_PATH"), "electron")}
+	waited := regexp.MustCompile(`waited \d+ms`)
 	for _, s := range steps {
 		args := json.RawMessage(os.Expand(s.args, func(name string) string { return values[name] }))
 		if !json.Valid(args) {
@@ -92,7 +94,7 @@ func play(ctx context.Context, cmd *exec.Cmd, dir string, steps []step) (t trans
 		if err != nil {
 			return t, fmt.Errorf("%s: %w", s.tool, err)
 		}
-		reply := parse(strings.ReplaceAll(result.Text(), dir, "$DIR"))
+		reply := parse(waited.ReplaceAllString(strings.ReplaceAll(result.Text(), dir, "$DIR"), "waited"))
 		for name, path := range s.keep {
 			values[name] = fmt.Sprint(lookUp(reply, path))
 		}

@@ -42,6 +42,7 @@ type Options struct {
 type Dispatcher struct {
 	options   Options
 	entries   map[string]*Entry
+	front     map[string]*Entry
 	guards    subscribers[Guard]
 	observers subscribers[Observer]
 	arrivals  arrivals
@@ -59,18 +60,13 @@ func New(options Options) *Dispatcher {
 // Call runs the named tool. Under the context of a running call it is nested in that call.
 // A failure is a reply like any other.
 func (d *Dispatcher) Call(ctx context.Context, name string, args codec.Raw) Reply {
-	entry, err := d.lookUp(name, args)
+	entry, err := d.lookUpFor(ctx, name, args)
 	return d.call(ctx, name, entry, err, args).Reply
-}
-
-// Run is Call for a tool that is not registered, such as a dialect's. It returns the finished call.
-func (d *Dispatcher) Run(ctx context.Context, entry *Entry, args codec.Raw) *Call {
-	return d.call(ctx, entry.Name, entry, nil, args)
 }
 
 // Validate returns the failure that a call would meet before its guards, or nil. It runs nothing.
 func (d *Dispatcher) Validate(name string, args codec.Raw) error {
-	entry, err := d.lookUp(name, args)
+	entry, err := d.lookUpFor(context.Background(), name, args)
 	if err == nil {
 		_, err = d.check(entry, args)
 	}

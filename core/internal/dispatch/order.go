@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -25,15 +26,7 @@ type arrivals struct {
 // Arrive fixes a call's place in the order of arrival. Call it in that order,
 // and then make the call with the returned context.
 func (d *Dispatcher) Arrive(ctx context.Context, name string) context.Context {
-	if entry := d.entries[name]; entry != nil {
-		return d.ArriveAs(ctx, entry.Kind)
-	}
-	return ctx
-}
-
-// ArriveAs is Arrive for a call that will be made with Run.
-func (d *Dispatcher) ArriveAs(ctx context.Context, kind tool.Kind) context.Context {
-	if kind != tool.Action {
+	if entry := cmp.Or(d.front[name], d.entries[name]); entry == nil || entry.Kind != tool.Action {
 		return ctx
 	}
 	d.arrivals.mu.Lock()

@@ -75,12 +75,15 @@ func (a *action) sendKeys(ctx context.Context, s *spot, d delivery, keystrokes i
 }
 
 // Keystrokes types text a key at a time, at the caret of the target or of whatever has the focus.
-func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string) (Typed, error) {
+func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay time.Duration) (Typed, error) {
 	a := keyAction(p, aim)
 	rest := chordsOf(text)
 	var idle bool
 	for {
 		batch := rest[:min(len(rest), keysAtOnce)]
+		if delay > 0 {
+			batch = rest[:min(len(rest), 1)]
+		}
 		// Enter may open a dialog or leave the page, and then no later key must be on its way.
 		if at := slices.IndexFunc(batch, func(c Chord) bool { return c.key.name == "Enter" }); at >= 0 {
 			batch = batch[:at+1]
@@ -109,6 +112,11 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string) (Typed,
 		case v.cut != nil && errors.Is(v.cut, surface.ErrDocumentGone):
 			return Typed{}, noEffect("The page went away with %d keys still to type.", len(rest))
 		case sent > 0:
+			select {
+			case <-time.After(delay):
+			case <-ctx.Done():
+				return Typed{}, context.Cause(ctx)
+			}
 			a.followFocus(s)
 			a.spent, a.deadline = 0, time.Now().Add(a.timeout) // The timeout is for stalls, not for long texts.
 		default:

@@ -72,7 +72,7 @@ func Scroll(ctx context.Context, p *page.Page, aim Aim, m Move) (scrolled Scroll
 }
 
 // ScrollIntoView brings the target to the middle of the view.
-func ScrollIntoView(ctx context.Context, p *page.Page, aim Aim) error {
+func ScrollIntoView(ctx context.Context, p *page.Page, aim Aim, block string) error {
 	if err := aim.Target.Check(true); err != nil {
 		return err
 	}
@@ -81,7 +81,10 @@ func ScrollIntoView(ctx context.Context, p *page.Page, aim Aim) error {
 	}
 	a := newAction(p, aim, "aimIntoView")
 	return a.try(ctx, func(s *spot) (verdict, error) {
-		result, v, err := commit[outcome](ctx, a, s, "scrollIntoView", guardID{s.order.ID})
+		result, v, err := commit[outcome](ctx, a, s, "scrollIntoView", struct {
+			guardID `json:",inline"`
+			Block   string `json:"block,omitzero"`
+		}{guardID{s.order.ID}, block})
 		if result != nil && !result.Shown {
 			s.Obstacle = &obstacle{Reason: "outside"}
 			return v, s.refusal(a.subject())

@@ -46,6 +46,14 @@ var (
 	URL          = Subject{fn: "url", label: "url"}
 )
 
+// TextAs is the subject of textContent or innerText, or else [SourceText].
+func TextAs(property string) Subject {
+	if property == "" {
+		return SourceText
+	}
+	return Subject{fn: property, label: "text"}
+}
+
 // Value is the subject of a field's value, or an editor's document.
 func Value(editor EditorReader) Subject { return Subject{fn: "value", label: "value", editor: editor} }
 
@@ -192,9 +200,10 @@ func (p *Page) Focused(ctx context.Context) (*Brief, error) {
 // Listing says which elements to list, and how fully.
 type Listing struct {
 	Selector   string   `json:"selector" required:"true"`
-	Limit      int      `json:"limit" min:"1" max:"200"`
+	Limit      int      `json:"limit" min:"1" max:"100000"`
 	Details    bool     `json:"details" doc:"Add tag, id, classes, text, value."`
 	Attributes []string `json:"attributes" max:"30"`
+	Refs       bool     `json:"refs" doc:"Give each a ref."`
 }
 
 // Element is a match of a selector.
@@ -212,9 +221,16 @@ type Details struct {
 	Text    string   `json:"text"`
 	Value   *string  `json:"value"`
 	Visible bool     `json:"visible"`
+	// Parent is the index of the nearest match around this one.
+	Parent *int `json:"parent,omitzero"`
+	// The rest is for form controls.
+	Type     string `json:"type,omitzero"`
+	Disabled bool   `json:"disabled,omitzero"`
+	Invalid  bool   `json:"invalid,omitzero"`
+	Selected bool   `json:"selected,omitzero"`
 }
 
-// List returns the first matches of a selector, and how many there are. It gives out no refs.
+// List returns the first matches of a selector, and how many there are. It gives out refs only when asked to.
 func (p *Page) List(ctx context.Context, l Listing) ([]Element, int, error) {
 	found, r, err := Ask[struct {
 		Count int `json:"count"`

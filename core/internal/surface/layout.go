@@ -37,7 +37,9 @@ type Placement struct {
 	Shown     bool `json:"shown"`
 	Minimized bool `json:"minimized"`
 	// Modal is the WindowID of a modal child, which takes all input to this window.
-	Modal int `json:"modal"`
+	Modal     int  `json:"modal"`
+	Maximized bool `json:"maximized"`
+	Focused   bool `json:"focused"`
 	// Zoom is the page's zoom factor.
 	Zoom float64 `json:"zoom"`
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"time"
 	"unicode/utf16"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/input"
@@ -26,7 +27,8 @@ type cleared struct {
 
 type keystrokeArgs struct {
 	forcible
-	Text string `json:"text" required:"true" max:"10000"`
+	Text    string `json:"text" required:"true" max:"10000"`
+	DelayMs int    `json:"delayMs" min:"0" max:"10000" doc:"Between keys"`
 }
 
 type keystrokes struct {
@@ -76,7 +78,7 @@ func keyboardTools(k *Kit) []tool.Tool {
 		action(k, "electron_clear_input", "Empty a field or editor.", clearInput),
 		action(k, "electron_keyboard_type", "Type text as real keystrokes at the caret of the target, or of what has the focus. For fields that react to keys; it does not clear.",
 			func(ctx context.Context, p *page.Page, a keystrokeArgs) (keystrokes, error) {
-				typed, err := input.Keystrokes(ctx, p, a.inputAim(), a.Text)
+				typed, err := input.Keystrokes(ctx, p, a.inputAim(), a.Text, time.Duration(a.DelayMs)*time.Millisecond)
 				return keystrokes{jsLength(a.Text), typed}, err
 			}),
 		action(k, "electron_type_into_editor", "Put exact text into Monaco, CodeMirror, ProseMirror or contenteditable, with no auto-indent: at the caret if it has the focus, else at the end.",

@@ -74,6 +74,11 @@ type scrollArgs struct {
 	input.Move
 }
 
+type intoViewArgs struct {
+	atTarget
+	Block string `json:"block" enum:"start,center,end,nearest"`
+}
+
 type scrolled struct {
 	actedOn        `json:",inline"`
 	DX             *float64 `json:"dx,omitzero"`
@@ -99,8 +104,8 @@ func mouseTools(k *Kit) []tool.Tool {
 			}),
 		action(k, "electron_scroll", "Scroll the target container, or else where the mouse is, by dx/dy CSS pixels or to x/y; returns the position. A target alone is scrolled into view.", scroll),
 		action(k, "electron_scroll_into_view", "Scroll an element to the middle of the view. Other actions do this by themselves.",
-			func(ctx context.Context, p *page.Page, a atTarget) (actedOn, error) {
-				return a.echo(), input.ScrollIntoView(ctx, p, a.inputAim())
+			func(ctx context.Context, p *page.Page, a intoViewArgs) (actedOn, error) {
+				return a.echo(), input.ScrollIntoView(ctx, p, a.inputAim(), a.Block)
 			}),
 	}
 }
@@ -117,7 +122,7 @@ func (a hoverArgs) point(ctx context.Context, p *page.Page, button string, click
 func scroll(ctx context.Context, p *page.Page, a scrollArgs) (reply scrolled, err error) {
 	reply.actedOn = a.echo()
 	if a.Given() && a.Move == (input.Move{}) {
-		return reply, input.ScrollIntoView(ctx, p, a.inputAim())
+		return reply, input.ScrollIntoView(ctx, p, a.inputAim(), "")
 	}
 	dx, dy := a.Delta()
 	reply.DX, reply.DY = &dx, &dy

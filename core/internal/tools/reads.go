@@ -22,6 +22,11 @@ type longReadArgs struct {
 	MaxChars int `json:"maxChars" min:"1"`
 }
 
+type textArgs struct {
+	longReadArgs `json:",inline"`
+	As           string `json:"as" enum:"textContent,innerText" doc:"That DOM property, as it is."`
+}
+
 type attributeArgs struct {
 	readArgs `json:",inline"`
 	Name     string `json:"name" required:"true" min:"1"`
@@ -102,8 +107,8 @@ func readEditor(ctx context.Context, p *page.Page, found page.Found, pin int) (s
 func readTools(k *Kit) []tool.Tool {
 	return []tool.Tool{
 		read(k, "electron_get_text", "Read an element's text, hidden parts too, or else its label.",
-			func(ctx context.Context, p *page.Page, a longReadArgs) (textRead, error) {
-				text, matched, err := p.Read(ctx, a.Target, page.SourceText)
+			func(ctx context.Context, p *page.Page, a textArgs) (textRead, error) {
+				text, matched, err := p.Read(ctx, a.Target, page.TextAs(a.As))
 				return textRead{text, shorten(text, a.MaxChars), matched}, err
 			}),
 		read(k, "electron_get_value", "Read a field's value, or an editor's whole document.",

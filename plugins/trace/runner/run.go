@@ -71,7 +71,7 @@ func (r *report) play(ctx context.Context, servers Servers, filter spec.Filter, 
 	keep := filter.Keep(loaded.Steps)
 	switch {
 	case !slices.ContainsFunc(loaded.Steps, spec.Step.Launches):
-		return &spec.MalformedError{Cause: "the spec has no " + spec.Launch + " step"}
+		return &spec.MalformedError{Cause: "the spec has no electron_launch step"}
 	case !slices.Contains(keep, true):
 		return &spec.MalformedError{Cause: "--include and --exclude leave no step to run"}
 	case ctx.Err() != nil:
@@ -96,7 +96,7 @@ func (r *report) play(ctx context.Context, servers Servers, filter spec.Filter, 
 			counts.Mismatched++
 			r.ExitCode = max(r.ExitCode, exitMismatch)
 			// A batch can launch the app and fail later, which is no failure to launch.
-			if step.Tool == spec.Launch {
+			if spec.IsLaunch(step.Tool) {
 				r.ExitCode = exitLaunch
 			}
 			step.Screenshot = r.photograph(ctx, server, servers.ScreenshotDir, step)

@@ -198,10 +198,11 @@ async function holdsStill(element) {
  * @param {Element} element
  * @param {Point} [position]
  * @returns {boolean} Whether anything moved.
+ * @param {ScrollLogicalPosition} [block]
  */
-function bringIntoView(element, position) {
+function bringIntoView(element, position, block = 'center') {
   const start = element.getBoundingClientRect();
-  boxOwner(element).scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  boxOwner(element).scrollIntoView({ block, inline: 'center', behavior: 'instant' });
   if (position) {
     const box = element.getBoundingClientRect();
     const middle = middleOf(unclipped(box, element) ?? box);

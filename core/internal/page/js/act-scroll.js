@@ -94,12 +94,12 @@ api.aimIntoView = (element, args) => {
 
 /**
  * @param {Element} element
- * @param {{id: number}} args
+ * @param {{id: number, block?: ScrollLogicalPosition}} args
  * @returns {Promise<{shown: boolean} | null>} Null when it must be aimed again.
  */
-api.scrollIntoView = async (element, { id }) => {
+api.scrollIntoView = async (element, { id, block }) => {
   if (!claimTurn(id)) return null;
-  if (bringIntoView(element) || window !== top) await nextFrame();
+  if (bringIntoView(element, undefined, block) || window !== top) await nextFrame();
   const { left, top: upper, right, bottom } = boxOwner(element).getBoundingClientRect();
   return {
     shown: !element.isConnected || (right >= 0 && bottom >= 0 && left <= innerWidth && upper <= innerHeight),

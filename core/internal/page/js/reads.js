@@ -35,6 +35,14 @@ api.seen = (element) => isSeen(dropDownOf(element) ?? element);
 api.text = (element) => ({ text: sourceText(element).trim() || labelOf(element) });
 
 /** @param {Element} element */
+api.textContent = (element) => ({ text: element.textContent });
+
+/** @param {Element} element */
+api.innerText = (element) => ({
+  text: element instanceof HTMLElement ? element.innerText : element.textContent,
+});
+
+/** @param {Element} element */
 api.renderedText = (element) => {
   const text = renderedText(element);
   // The label stands in for an icon or a field, never for text that is there but cannot be seen.
@@ -118,11 +126,13 @@ api.focused = () => {
 
 /**
  * @param {Element[]} all
- * @param {{limit: number, details?: boolean, attributes?: string[]}} wanted
+ * @param {{limit: number, details?: boolean, attributes?: string[], refs?: boolean}} wanted
  */
-api.list = (all, { limit, details, attributes }) => {
-  const items = all.slice(0, limit).map((element) => ({
+api.list = (all, { limit, details, attributes, refs }) => {
+  const places = new Map(all.slice(0, limit).map((element, at) => [element, at]));
+  const items = [...places.keys()].map((element) => ({
     ...briefOf(element),
+    ...(refs && { id: idFor(element) }),
     bbox: boxOf(element),
     password: isPassword(element),
     details: !details
@@ -134,6 +144,11 @@ api.list = (all, { limit, details, attributes }) => {
           text: clip(renderedText(element), 200),
           value: controlValue(element)?.slice(0, 1000),
           visible: isLaidOut(element),
+          parent: [...ancestorsOf(element)].map((each) => places.get(each)).find((at) => at !== undefined),
+          type: 'form' in element && 'type' in element ? element.type : undefined,
+          disabled: isDisabled(element),
+          invalid: element.matches(':invalid'),
+          selected: element.matches(':checked'),
         },
     attributes: attributes?.length
       ? Object.fromEntries(

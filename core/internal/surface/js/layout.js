@@ -19,6 +19,8 @@ const { app, BaseWindow, BrowserWindow, View, webContents } = require('electron'
  * @property {boolean} [shown]
  * @property {boolean} [minimized]
  * @property {number} [modal]
+ * @property {boolean} [maximized]
+ * @property {boolean} [focused]
  */
 
 const WINDOW_EVENTS = ['show', 'hide', 'minimize', 'restore', 'resize', 'closed'];
@@ -119,6 +121,8 @@ module.exports = (agent) => {
       shown: window.isVisible() && !window.isMinimized(),
       minimized: window.isMinimized(),
       modal: window.getChildWindows().find((child) => child.isModal() && child.isVisible())?.id,
+      maximized: window.isMaximized(),
+      focused: window.isFocused(),
     };
     const bounds = { ...window.getContentBounds(), x: 0, y: 0 };
     /** @type {Pane[]} */

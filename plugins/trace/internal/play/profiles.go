@@ -34,7 +34,7 @@ func (p *profiles) assign(tool string, args tree.Object) (_ tree.Object, err err
 	return spec.EachCall(tool, args, func(tool string, launch tree.Object) tree.Object {
 		app, chosen := appOf(launch), launch.Text("profile")
 		switch {
-		case tool != spec.Launch || chosen == "fresh" || filepath.IsAbs(chosen):
+		case !spec.IsLaunch(tool) || chosen == "fresh" || filepath.IsAbs(chosen):
 			return launch
 		case p.launches[app] <= 1 || launch.Get("allowMultiple") == true:
 			return launch.With("profile", "fresh")

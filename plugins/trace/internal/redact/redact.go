@@ -207,7 +207,8 @@ func addresses(name string) bool {
 	switch name {
 	case "ref", "selector", "target", "targetSelector", "sessionId", "session_id", "window", "windowTitle", "targetId",
 		"surfaceId", "surface_id", "id", "tool", "command", "attribute", "flags", "role", "kind", "code", "hint",
-		"main", "executablePath", "cwd", "path", "paths", "dir", "timeoutMs":
+		"main", "executablePath", "cwd", "path", "paths", "dir", "timeoutMs", "delayMs",
+		"focusSelector", "fromSelector", "toSelector", "placeholder", "modifiers":
 		return true
 	}
 	return false

@@ -28,6 +28,8 @@ type Call struct {
 	OK    bool
 	Code  string
 	Field Field
+	// Passed is what was typed by the call to which this one passed its text.
+	Passed Typed
 }
 
 // Typed maps what a call entered into a password field to the placeholders that stand for it.
@@ -40,18 +42,16 @@ func (t Typed) form(name, text string) (string, bool) {
 	if len(forms) == 0 || addresses(name) {
 		return "", false
 	}
-	t[text] = append(forms[1:len(forms):len(forms)], forms[0]) // In turn, so that the call around this one can use them again.
+	t[text] = append(forms[1:len(forms):len(forms)], forms[0]) // In turn, and none is used up.
 	return forms[0], true
 }
 
 // Typed finds what a call entered into a password field. When in doubt, it is a password.
 func (r *Redactor) Typed(call Call) Typed {
-	presses := hasWord(call.Tool, "key", "press")
-	if !presses || call.Field != Password {
+	if !presses(call.Tool) || call.Field != Password {
 		r.pressed = nil
 	}
-	enters := presses || hasWord(call.Tool, "type", "fill") || call.Tool == "electron_expect_value" ||
-		(call.Tool == "electron_assert_pattern" && call.Field == Password)
+	enters := Enters(call.Tool) || (call.Tool == "electron_assert_pattern" && call.Field == Password)
 	// A call that could not be read may have been meant for a typing tool.
 	misspelt := call.Code == tool.BadArgument.Name && call.Field == Unknown
 	if call.Field == Ordinary || (!enters && !misspelt) {
@@ -66,7 +66,7 @@ func (r *Redactor) Typed(call Call) Typed {
 		if text == "" || addresses(name) || (!enters && !carriesText(name)) {
 			return nil
 		}
-		character, isKey := text, name == "key" || name == "keys"
+		character, isKey := text, name == "key" || name == "keys" || name == "shortcut"
 		if isKey {
 			if character = characterOf(text); character == "" {
 				r.pressed = nil
@@ -76,6 +76,10 @@ func (r *Redactor) Typed(call Call) Typed {
 		form := secret.Redacted // A call that went nowhere fails as well with any text.
 		switch {
 		case call.Field == Unknown && !call.OK:
+		case len(call.Passed) == 1: // Perhaps in another spelling, as "a" with Shift becomes "Shift+a".
+			for _, forms := range call.Passed {
+				form = forms[0]
+			}
 		case isKey:
 			form = r.press(character)
 		default:
@@ -85,6 +89,13 @@ func (r *Redactor) Typed(call Call) Typed {
 		return nil
 	})
 	return typed
+}
+
+func presses(tool string) bool { return hasWord(tool, "key", "press", "shortcut") }
+
+// Enters reports whether a tool, of the core or of a dialect, is given a field's text.
+func Enters(tool string) bool {
+	return presses(tool) || hasWord(tool, "type", "fill") || tool == "electron_expect_value"
 }
 
 func carriesText(name string) bool {

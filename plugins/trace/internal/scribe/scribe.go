@@ -6,8 +6,8 @@ package scribe
 
 import (
 	"bytes"
-	"maps"
 	"slices"
+	"strings"
 
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -43,7 +43,9 @@ type written struct {
 	typed  redact.Typed
 	args   tree.Object
 	replay tree.Object
-	result tree.Object
+	// selector is what took the place of a ref in replay.
+	selector string
+	result   tree.Object
 }
 
 // New returns a scribe that also redacts the arguments with these names.
@@ -91,7 +93,7 @@ func (s *Scribe) rewrite(call *tracefile.Call, result tree.Object, learnt notes,
 	if call.Tool == Batch {
 		done = s.batch(args, result, children)
 	} else {
-		done = s.single(redact.Call{Tool: call.Tool, Args: args, OK: call.OK, Code: call.Code, Field: fieldOf(learnt, children)}, result, children)
+		done = s.single(redact.Call{Tool: call.Tool, Args: args, OK: call.OK, Code: call.Code, Field: learnt.field()}, result, children)
 	}
 	call.Args, call.Result = tree.Encode(done.args), tree.Encode(done.result)
 	if replay := tree.Encode(done.replay); !bytes.Equal(replay, call.Args) {
@@ -100,36 +102,42 @@ func (s *Scribe) rewrite(call *tracefile.Call, result tree.Object, learnt notes,
 	return done
 }
 
-func fieldOf(learnt notes, children []written) redact.Field {
-	field := redact.Unknown
-	if learnt.Password != nil {
-		if field = redact.Ordinary; *learnt.Password {
-			field = redact.Password
-		}
+func (n notes) field() redact.Field {
+	switch {
+	case n.Password == nil:
+		return redact.Unknown
+	case *n.Password:
+		return redact.Password
 	}
-	for _, child := range children {
-		field = max(field, child.field)
-	}
-	return field
+	return redact.Ordinary
 }
 
-// single writes up any call but a batch. One that has children, as a dialect's has, passed its text on to them.
+// single writes up any call but a batch. One that has children, as a dialect's has, passed its text on to the last.
 func (s *Scribe) single(call redact.Call, result tree.Object, children []written) written {
-	typed := redact.Typed{}
-	for _, child := range children {
-		maps.Copy(typed, child.typed)
+	var last written
+	if len(children) > 0 {
+		last = children[len(children)-1]
 	}
-	if len(typed) == 0 {
-		typed = s.redactor.Typed(call)
+	if redact.Enters(last.tool) {
+		call.Field, call.Passed = last.field, last.typed
 	}
+	typed := s.redactor.Typed(call)
 	if len(typed) > 0 {
 		result = redact.Echoes(result)
 	}
 	template := s.redactor.Template(call.Tool, call.Args, typed)
-	done := written{tool: call.Tool, field: call.Field, typed: typed, args: redact.Mask(template)}
-	done.replay = s.refs.replace(SessionOf(result), template, func(selector string) string {
-		return s.redactor.Template("", tree.Object{{Name: "selector", Value: selector}}, nil).Text("selector")
-	})
+	done := written{tool: call.Tool, field: call.Field, typed: typed, args: redact.Mask(template), replay: template}
+	switch {
+	case last.selector != "" && template.Has("ref"): // A dialect numbers its refs in its own way.
+		done.replay = template.Without("selector").Replace("ref", tree.Member{Name: "selector", Value: last.selector})
+	case len(children) == 0 && strings.HasPrefix(call.Tool, "electron_"):
+		done.replay = s.refs.replace(SessionOf(result), template, func(selector string) string {
+			return s.redactor.Template("", tree.Object{{Name: "selector", Value: selector}}, nil).Text("selector")
+		})
+		if HasRef(template) && !HasRef(done.replay) {
+			done.selector = done.replay.Text("selector")
+		}
+	}
 	done.result, _ = s.redactor.Result(result).(tree.Object)
 	return done
 }

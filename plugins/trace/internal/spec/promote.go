@@ -54,7 +54,7 @@ func Promote(ctx context.Context, p Promotion) (Promoted, error) {
 	info, err := scribe.Outermost(ctx, p.Trace, func(call *tracefile.Call) error {
 		result := tree.ParseObject(call.Result)
 		args := sessions.Apply(EachCall(call.Tool, scribe.Template(call), func(tool string, args tree.Object) tree.Object {
-			if tool == Launch && args.Text("profile") == "app" {
+			if IsLaunch(tool) && args.Text("profile") == "app" {
 				args = args.Without("profile") // A test never runs on the user's own data.
 			}
 			return hideByRules(ruled, s.Redactions, args)

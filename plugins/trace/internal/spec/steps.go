@@ -8,8 +8,8 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/tree"
 )
 
-// Launch is the tool that starts an app.
-const Launch = "electron_launch"
+// IsLaunch reports whether a tool starts an app: the core's, or that of electron-driver's dialect.
+func IsLaunch(tool string) bool { return tool == "electron_launch" || tool == "start_app" }
 
 // IsOwn reports whether a tool is the trace plugin's, which is neither recorded nor replayed.
 func IsOwn(tool string) bool { return strings.HasPrefix(tool, "trace_") }
@@ -82,7 +82,7 @@ func EachCall(tool string, args tree.Object, change func(tool string, args tree.
 // Launches returns the arguments of each launch that a call makes.
 func Launches(tool string, args tree.Object) (launches []tree.Object) {
 	EachCall(tool, args, func(tool string, args tree.Object) tree.Object {
-		if tool == Launch {
+		if IsLaunch(tool) {
 			launches = append(launches, args)
 		}
 		return args

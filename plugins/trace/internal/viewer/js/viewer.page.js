@@ -161,12 +161,11 @@ function showTimeline() {
 /** @param {Call} call */
 function gist(call) {
   if (typeof call.args === 'string') return call.args;
-  const { ref, sessionId: _session, steps, ...others } = call.args;
-  const lead = Array.isArray(steps) ? `${steps.length} steps` : (call.target ?? (ref && `ref ${plain(ref)}`));
-  const words = Object.entries(others).map(([name, value]) =>
-    name === 'selector' ? plain(value) : `${name}: ${JSON.stringify(value)}`,
-  );
-  return [lead, ...words].filter(Boolean).join('  ').slice(0, 300);
+  const { ref, selector, sessionId: _session, steps, ...others } = call.args;
+  const target = call.target ?? selector ?? (ref && `ref ${plain(ref)}`);
+  const lead = Array.isArray(steps) ? `${steps.length} steps` : target && plain(target);
+  const words = Object.entries(others).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return [lead, ...words].filter(Boolean).join(' · ').slice(0, 300);
 }
 
 /**
