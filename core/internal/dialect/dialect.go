@@ -63,6 +63,18 @@ func (d *Dialect) Tools() []tool.Tool {
 	return append(d.own(), slices.DeleteFunc(d.Dispatcher.Tools(), isCore)...)
 }
 
+func (d *Dialect) lists(name string) bool {
+	return d.Find(name) != nil || slices.ContainsFunc(d.Tools(), func(t tool.Tool) bool { return t.Name == name })
+}
+
+// Arrive gives no turn to a call that will not be dispatched, which would never pass it on.
+func (d *Dialect) Arrive(ctx context.Context, name string) context.Context {
+	if !d.lists(name) {
+		return ctx
+	}
+	return d.Dispatcher.Arrive(ctx, name)
+}
+
 // Call runs a tool, and words its reply as the other server does.
 func (d *Dialect) Call(ctx context.Context, name string, args codec.Raw) dispatch.Reply {
 	if d.Find(name) != nil {
@@ -70,7 +82,7 @@ func (d *Dialect) Call(ctx context.Context, name string, args codec.Raw) dispatc
 		reply.JSON = d.Word(name, reply)
 		return reply
 	}
-	if slices.ContainsFunc(d.Tools(), func(t tool.Tool) bool { return t.Name == name }) {
+	if d.lists(name) {
 		return d.Dispatcher.Call(ctx, name, args)
 	}
 	name, _ = tool.Cut(name, 100)

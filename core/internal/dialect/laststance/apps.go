@@ -1,11 +1,13 @@
 package laststance
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/connect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect/relay"
@@ -28,6 +30,8 @@ type app struct {
 	port    int
 	session *session.Session
 	process connect.Running
+	// order is that of the port's list at the time of attaching, whose first window is the original's default.
+	order []string
 }
 
 func newApps(core relay.Core) *apps {
@@ -48,7 +52,7 @@ func (a *apps) known() (live []app) {
 	defer a.mu.Unlock()
 	maps.DeleteFunc(a.attached, func(_ int, each app) bool { return !each.session.Live() })
 	for _, port := range a.ports {
-		if each, found := a.attached[port]; found && !slices.Contains(live, each) {
+		if each, found := a.attached[port]; found && !slices.ContainsFunc(live, func(other app) bool { return other.port == port }) {
 			live = append(live, each)
 		}
 	}
@@ -89,6 +93,9 @@ func (a *apps) attach(ctx context.Context, core relay.App, running connect.Runni
 	var reply struct {
 		ID string `json:"session_id"`
 	}
+	listing, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	order, _ := connect.TargetIDs(listing, *running.Port) // Without it, the session's own order holds.
 	if err := core.Call(ctx, "attach", A{"port": *running.Port}, &reply); err != nil {
 		return err
 	}
@@ -96,7 +103,7 @@ func (a *apps) attach(ctx context.Context, core relay.App, running connect.Runni
 	if err == nil {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.attached[*running.Port] = app{*running.Port, s, running}
+		a.attached[*running.Port] = app{*running.Port, s, running, order}
 	}
 	return err
 }
@@ -113,13 +120,19 @@ func (a *apps) windowsOf(ctx context.Context, each app) ([]target, error) {
 		Windows []session.Window `json:"windows"`
 	}
 	err := a.on(each, "").Call(ctx, "windows_list", nil, &reply)
-	var targets []target
-	for _, w := range reply.Windows {
-		if found, err := each.session.ByID(w.ID); err == nil {
-			targets = append(targets, target{w, found.Face().FrameID(), each})
+	return each.arrange(reply.Windows), err
+}
+
+// arrange puts windows in the app's order, and those that have opened since after them.
+func (a app) arrange(windows []session.Window) (targets []target) {
+	for _, w := range windows {
+		if found, err := a.session.ByID(w.ID); err == nil && !found.Face().Blank() {
+			targets = append(targets, target{w, found.Face().FrameID(), a})
 		}
 	}
-	return targets, err
+	place := func(t target) uint { return uint(slices.Index(a.order, t.id)) } // -1 becomes the largest.
+	slices.SortStableFunc(targets, func(x, y target) int { return cmp.Compare(place(x), place(y)) })
+	return targets
 }
 
 // windows lists those of all the apps. An app that fails counts only when no other has any.
@@ -164,6 +177,13 @@ func (a *apps) aim(ctx context.Context, w window) (relay.App, error) {
 
 func (a *apps) among(ctx context.Context, all []app, w window) (relay.App, bool) {
 	if w == (window{}) && len(all) > 0 {
+		for _, each := range all {
+			if targets := each.arrange(each.session.Windows()); len(targets) > 1 {
+				return a.on(each, targets[0].ID), true
+			} else if len(targets) == 1 { // Left unnamed, it is followed if it hands over to another.
+				return a.on(each, ""), true
+			}
+		}
 		return a.on(all[0], ""), true
 	}
 	for _, each := range all {
