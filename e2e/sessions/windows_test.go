@@ -123,3 +123,10 @@ func TestAWindowThatOnlyHostsViews(t *testing.T) {
 func TestAttachingRunsNoPreloadScriptTwice(t *testing.T) {
 	harness.Start(t).Launch("sessions/preload-count.js").SawOnly("preload file:", "loaded")
 }
+
+func TestNoKindOfWorkerIsLeftPaused(t *testing.T) {
+	s := harness.Start(t)
+	s.Launch("sessions/workers.js").Saw("dedicated", "worklet", "shared", "service")
+	opened := s.Effect(click(s, "a"), "window_opened").Has("url", "/other")
+	s.OK("electron_expect_text", A{"window": opened.Str("window"), "selector": "h1", "equals": "Other"})
+}

@@ -22,12 +22,11 @@ type target struct {
 }
 
 type targetInfo struct {
-	TargetID string `json:"targetId"`
-	Type     string `json:"type"`
-	Title    string `json:"title"`
-	URL      string `json:"url"`
-	OpenerID string `json:"openerId"`
-	Attached bool   `json:"attached"`
+	TargetID  string `json:"targetId"`
+	Type      string `json:"type"`
+	Title     string `json:"title"`
+	URL       string `json:"url"`
+	HasOpener bool   `json:"canAccessOpener"`
 }
 
 type targetEvent struct {
@@ -37,6 +36,7 @@ type targetEvent struct {
 
 func isDevTools(url string) bool { return strings.HasPrefix(url, "devtools://") }
 
+// No filter is given: Chromium pauses the workers that one excludes all the same, and nobody could resume them.
 func autoAttach() map[string]bool {
 	return map[string]bool{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}
 }
@@ -110,15 +110,19 @@ func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 	})
 	switch {
 	case added == nil:
-		cdp.Send("Runtime.runIfWaitingForDebugger", nil)
-		t.config.Conn.Session(via).Send("Target.detachFromTarget", map[string]any{"sessionId": e.SessionID})
+		resumed := cdp.Start("Runtime.runIfWaitingForDebugger", nil)
+		go func() {
+			// Detaching any sooner drops the command, and the target stays paused.
+			_ = resumed.Wait(t.life, nil)
+			t.config.Conn.Session(via).Send("Target.detachFromTarget", map[string]any{"sessionId": e.SessionID})
+		}()
 		return
 	case added.worker:
 		cdp.Send("Runtime.enable", nil)
 	default:
 		cdp.Send("Page.enable", nil)
-		go t.readFrames(added, cdp.Start("Page.getFrameTree", nil))
 		cdp.Send("Target.setAutoAttach", autoAttach())
+		go t.readFrames(added, cdp.Start("Page.getFrameTree", nil))
 		if !added.surface.isFrame {
 			// Keys, focus rings and :focus work as if the window were in front.
 			cdp.Send("Emulation.setFocusEmulationEnabled", map[string]bool{"enabled": true})
@@ -148,7 +152,7 @@ func (t *Tree) adopt(via *target, cdp *devtools.Session, info targetInfo) *targe
 		if s == nil {
 			s = t.add(Frame, info.TargetID, via.surface)
 		}
-		s.remote = true
+		s.remote, s.addressed = true, info.URL != ""
 	case info.Type == "page" || info.Type == "webview":
 		s = t.add(Other, info.TargetID, nil)
 	default:
@@ -166,7 +170,7 @@ func (t *Tree) describe(info targetInfo) {
 	if s == nil || s.isFrame {
 		return
 	}
-	s.opened = s.opened || info.OpenerID != ""
+	s.opened = s.opened || info.HasOpener
 	s.addressed = info.URL != ""
 	if t.config.Agent != nil {
 		return
