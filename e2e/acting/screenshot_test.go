@@ -108,6 +108,7 @@ func TestPicturesOfHiddenWindowsAreFresh(t *testing.T) {
 		t.Run(hidden, func(t *testing.T) {
 			s := harness.Start(t)
 			app := s.Launch("acting/pictures.js", A{"env": A{"HIDDEN": hidden}})
+			picture(t, s, A{}).want(599, 449, red) // This also waits for the first frame.
 			s.OK("electron_click", on("#hide"))
 			expect(t, app, "hidden, throttled: true")
 			picture(t, s, A{}).want(400, 200, white)

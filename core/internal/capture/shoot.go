@@ -19,8 +19,9 @@ var Module string
 const (
 	// slowFrame is when a capture is taken to be waiting for a frame that will not come by itself.
 	slowFrame = 150 * time.Millisecond
-	// framePatience is when it is given up.
-	framePatience = 15 * time.Second
+	// framePatience is when it is given up, and hiddenPatience the same for a hidden window.
+	framePatience  = 15 * time.Second
+	hiddenPatience = 4 * time.Second
 )
 
 // shoot captures one webContents in the format of like: its viewport, or beyond it an area of its
@@ -49,23 +50,15 @@ func shoot(ctx context.Context, s *surface.Surface, beyond *Rect, like Picture) 
 		params["clip"] = map[string]float64{"x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height, "scale": 1}
 	}
 
-	shown := s.Placement().Shown
-	if !shown {
-		defer wake(ctx, s)()
+	patience, stuck := framePatience, tool.AppUnresponsive.Errorf("The window draws no frame to take a picture of.").
+		With("process", "renderer").Next("If it is hidden, show it, or attach with pid so that the main process can wake it.")
+	if !s.Placement().Shown {
+		patience, stuck = hiddenPatience, tool.ElementNotVisible.Errorf("The window is hidden and draws nothing, as happens when it is hidden before its first frame.").
+			Next(`Have the app show it once, or create it with show:false in place of calling hide().`)
 	}
-	pending := cdp.Start("Page.captureScreenshot", params)
-	if shown {
-		select {
-		case <-pending.Done():
-		case <-ctx.Done():
-		case <-time.After(slowFrame):
-			defer wake(ctx, s)()
-		}
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, framePatience,
-		tool.AppUnresponsive.Errorf("The window draws no frame to take a picture of.").With("process", "renderer").
-			Next("If it is hidden, show it, or attach with pid so that the main process can wake it."))
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, stuck)
 	defer cancel()
+	pending := awaitFrame(ctx, s, params)
 	var reply struct {
 		Data []byte `json:"data"`
 	}
@@ -74,6 +67,28 @@ func shoot(ctx context.Context, s *surface.Surface, beyond *Rect, like Picture) 
 		return nil, tool.ElementNotVisible.Errorf("The window gave no picture: %s.", refusal.Message)
 	}
 	return reply.Data, err
+}
+
+// awaitFrame starts a capture, and returns when it is answered or ctx has ended. A window can
+// be hidden meanwhile, so one that is slow to draw is woken too.
+func awaitFrame(ctx context.Context, s *surface.Surface, params any) *devtools.Pending {
+	rest := func() {}
+	defer func() { rest() }()
+	if !s.Placement().Shown {
+		rest = wake(ctx, s)
+	}
+	pending := s.CDP().Start("Page.captureScreenshot", params)
+	for patience := slowFrame; ; patience *= 2 {
+		select {
+		case <-pending.Done():
+			return pending
+		case <-ctx.Done():
+			return pending
+		case <-time.After(patience):
+			rest()
+			rest = wake(ctx, s)
+		}
+	}
 }
 
 // wake has a window that is not on screen draw frames until rest is called. One that was never
