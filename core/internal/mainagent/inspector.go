@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
+
+// closingTime is how long an app gets to close its inspector.
+const closingTime = 2 * time.Second
 
 // Inspector is Node's inspector in a main process: the way in when Electron ignores --require.
 type Inspector struct {
@@ -59,7 +63,7 @@ func (i Inspector) Inject(ctx context.Context) (*Agent, error) {
 	node, err := i.dial(ctx)
 	if err == nil {
 		err = i.bootstrap(ctx, node, core, &Channels{Calls: address})
-		node.Conn().Close()
+		i.hangUp(ctx, node.Conn())
 	}
 	if err == nil {
 		err = agent.Load(ctx, builtin("life", nil))
@@ -69,6 +73,19 @@ func (i Inspector) Inject(ctx context.Context) (*Agent, error) {
 		return nil, err
 	}
 	return agent, nil
+}
+
+// hangUp lets an app that is closing its inspector go first. When both ends close
+// at once, Node's inspector thread now and then crashes the app.
+func (i Inspector) hangUp(ctx context.Context, conn *devtools.Conn) {
+	defer conn.Close()
+	if !i.Keep {
+		select {
+		case <-conn.Done():
+		case <-ctx.Done():
+		case <-time.After(closingTime):
+		}
+	}
 }
 
 func (i Inspector) dial(ctx context.Context) (*devtools.Session, error) {
