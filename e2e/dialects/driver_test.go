@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/electron-stagewright/stagewright-go/e2e/harness" //nolint:staticcheck // It is the tests' vocabulary.
+	. "github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
 
 // user is a server whose test must call each of its tools.

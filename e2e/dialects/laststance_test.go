@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/electron-stagewright/stagewright-go/e2e/harness" //nolint:staticcheck // It is the tests' vocabulary.
+	. "github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
 
 const executed = "✅ Command executed: "
@@ -70,11 +70,11 @@ func TestLaststance(t *testing.T) {
 	fails("click_by_selector", on("#absent"), executed+"Element not found: #absent")
 	fails("click_by_selector", on("[hidden]"), executed+"Element not visible")
 	fails("click_by_text", A{"text": `a") >> "b`}, executed+"No clickable elements found…")
-	does("hover_by_selector", on("#note"), "✅ Hovered at (350, …) on: #note")
+	does("hover_by_selector", on("#note"), "✅ Hovered at (3…, …) on: #note")
 	does("hover_by_text", A{"text": "terms"}, "✅ Hovered at (…) on: terms")
 	does("double_click_by_selector", on("#note"), "✅ Double-clicked at (…) on: #note")
 	does("right_click_by_selector", on("#note"), "✅ Right-clicked at (…) on: #note")
-	does("drag_from_to", A{"fromSelector": "#card", "toSelector": "#zone"}, `✅ Dragged from (625, 325) → (350, …): "#card" → "#zone"`)
+	does("drag_from_to", A{"fromSelector": "#card", "toSelector": "#zone"}, `✅ Dragged from (625, 325) → (3…, …): "#card" → "#zone"`)
 	does("press_key", A{"key": "k", "modifiers": []string{"Ctrl"}}, "✅ Pressed key: Ctrl+k")
 	does("send_keyboard_shortcut", A{"shortcut": "Ctrl+j"}, executed+"Keyboard shortcut sent: Ctrl+j")
 

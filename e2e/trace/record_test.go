@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/electron-stagewright/stagewright-go/e2e/harness" //nolint:staticcheck // It is the tests' vocabulary.
+	. "github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
 
 func TestNoPasswordIsKeptHoweverItIsTyped(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/electron-stagewright/stagewright-go/e2e/harness" //nolint:staticcheck // It is the tests' vocabulary.
+	. "github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
 
 // checkout copies the fixture into a new project, and returns the project's folder.

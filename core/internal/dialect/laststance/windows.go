@@ -97,6 +97,7 @@ func (s *server) logs(ctx context.Context, a logsArgs) (said, error) {
 	var reply struct {
 		Entries []session.LogEntry `json:"entries"`
 	}
+	app.Window = "" // The log is the whole app's.
 	err = app.Call(ctx, "console_logs", A{"limit": int(min(a.Lines, 1000))}, &reply)
 	var lines []string
 	for _, e := range reply.Entries {
