@@ -145,7 +145,16 @@ func TestLaststance(t *testing.T) {
 	u.Close()
 
 	// Storage needs no flag, and no level stands in for --allow-eval.
-	u = serve("development")
+	u = serve("development", "--plugin", "trace")
+	trace := u.OK("trace_start", A{"dir": t.TempDir()}).Str("path")
+	fails("fill_input", A{"selector": "#absent", "value": "Ж1"}, "…No suitable input…")
+	does("fill_input", A{"placeholder": "passphrase", "value": "Ж2"}, executed+"Successfully…")
+	does("press_key", A{"key": "Ж", "modifiers": []string{"Shift"}}, "✅ Pressed key…")
+	does("fill_input", A{"selector": "#who", "value": "Grace"}, executed+"Successfully…")
+	u.OK("trace_stop", nil)
+	if text, _ := os.ReadFile(trace); strings.Contains(string(text), "Ж") || strings.Count(string(text), "Grace") < 3 {
+		t.Errorf("the trace should hide the password, and only that:\n%s", text)
+	}
 	does("session_storage_get_item", A{"key": "step"}, executed+`2');//`)
 	fails("eval", A{"code": "document.title"}, "Error executing electron_eval: …--allow-eval…")
 

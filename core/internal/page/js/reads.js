@@ -23,6 +23,16 @@ function briefOf(element) {
   return { id: 0, role: listed ? role : 'unknown', name: nameOf(element, role) };
 }
 
+/**
+ * As briefOf(), but an element that has no ref gets one.
+ * @param {Element} element
+ */
+function enrolledBrief(element) {
+  const id = idFor(element);
+  const { role, name } = knownById.get(id) ?? briefOf(element);
+  return { id, role, name };
+}
+
 api.present = () => true;
 
 /** @param {Element} element */
@@ -131,8 +141,7 @@ api.focused = () => {
 api.list = (all, { limit, details, attributes, refs }) => {
   const places = new Map(all.slice(0, limit).map((element, at) => [element, at]));
   const items = [...places.keys()].map((element) => ({
-    ...briefOf(element),
-    ...(refs && { id: idFor(element) }),
+    ...(refs ? enrolledBrief(element) : briefOf(element)),
     bbox: boxOf(element),
     password: isPassword(element),
     details: !details

@@ -5,6 +5,9 @@ package play
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/secret"
@@ -13,6 +16,11 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/scribe"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/spec"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/tree"
+)
+
+const (
+	readPatience = 2 * time.Second
+	pause        = 20 * time.Millisecond
 )
 
 // Caller runs a tool and returns its reply. A tool's failure is a reply; an error ends the run.
@@ -24,10 +32,12 @@ type player struct {
 	scope    placeholder.Scope
 	sessions spec.Aliases
 	redactor redact.Redactor
+	// patience is how long a read is repeated.
+	patience time.Duration
 }
 
 func newPlayer(call Caller, scope placeholder.Scope) *player {
-	p := &player{call: call, sessions: spec.Aliases{}}
+	p := &player{call: call, sessions: spec.Aliases{}, patience: readPatience}
 	p.scope = placeholder.Scope{Dir: scope.Dir, Env: func(name string) string {
 		value := scope.Env(name)
 		if value != "" {
@@ -86,6 +96,34 @@ func (p *player) run(ctx context.Context, tool string, args tree.Object, alias s
 		p.sessions[alias] = session
 	}
 	return reply, ctx.Err()
+}
+
+// runUntil is run, repeated for a while if the call only reads and its reply is not yet the wanted one.
+// An agent that thinks between calls gives the app time to catch up, and a replay does not.
+func (p *player) runUntil(ctx context.Context, tool string, args tree.Object, alias string, wanted func(tree.Object) bool) (tree.Object, error) {
+	for deadline := time.Now().Add(p.patience); ; {
+		reply, err := p.run(ctx, tool, args, alias)
+		if err != nil || !looksOnce(tool) || wanted(reply) || !mayChange(reply) || !time.Now().Before(deadline) {
+			return reply, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+// looksOnce reports whether a tool reads the page without waiting.
+func looksOnce(tool string) bool {
+	name := strings.TrimPrefix(tool, "electron_") // A dialect's names have no prefix.
+	return strings.HasPrefix(name, "get_") ||
+		slices.Contains([]string{"exists", "find", "elements_list", "assert_pattern", "focused_element", "snapshot", "windows_list"}, name)
+}
+
+// mayChange reports whether a reply tells of the page's state, and not of a bad call or an app that is gone.
+func mayChange(reply tree.Object) bool {
+	return slices.Contains([]string{"", "SELECTOR_NO_MATCH", "EXPECTATION_FAILED"}, reply.Text("code"))
 }
 
 // show readies a value for a report. It is redacted first, since a cut could halve a secret.

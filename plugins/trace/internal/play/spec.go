@@ -75,7 +75,9 @@ func (r SpecRun) step(ctx context.Context, p *player, step spec.Step) (spec.Verd
 	if err != nil {
 		return spec.Verdict{Matcher: "ok", Expected: shouldSucceed, Message: "The step did not run: " + err.Error() + "."}, nil, nil
 	}
-	reply, err := p.run(ctx, step.Tool, args, step.CaptureSession)
+	reply, err := p.runUntil(ctx, step.Tool, args, step.CaptureSession, func(reply tree.Object) bool {
+		return r.Spec.Judge(step.Expect, want, reply).Matched
+	})
 	if err != nil {
 		return spec.Verdict{}, nil, err
 	}

@@ -83,6 +83,9 @@ func (r TraceRun) Run(ctx context.Context) (Replayed, error) {
 		return Replayed{}, err
 	}
 	p := newPlayer(r.Call, placeholder.Scope{Env: r.Env})
+	if r.DryRun {
+		p.patience = 0
+	}
 	done := Replayed{Path: r.Path, DryRun: r.DryRun}
 	_, err := scribe.Outermost(ctx, r.Path, func(call *tracefile.Call) error {
 		entry := Entry{Index: done.Replayed + done.Skipped, Tool: call.Tool, RecordedOK: call.OK, RecordedCode: call.Code}
@@ -123,7 +126,7 @@ func (r TraceRun) replay(ctx context.Context, p *player, homes *profiles, call *
 		return nil
 	}
 	recorded := tree.ParseObject(call.Result)
-	reply, err := p.run(ctx, call.Tool, args, scribe.SessionOf(recorded))
+	reply, err := p.runUntil(ctx, call.Tool, args, scribe.SessionOf(recorded), func(reply tree.Object) bool { return reply.Text("code") == call.Code })
 	if err != nil {
 		return err
 	}
