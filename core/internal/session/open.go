@@ -228,10 +228,23 @@ func (s *Session) awaitContent(ctx context.Context, r *run) bool {
 }
 
 func showsContent(ctx context.Context, shown *surface.Surface) error {
-	world, err := shown.World(ctx)
+	place := shown.Placement()
+	// Without the main process there are no ids and no bounds.
+	onScreen := place.Shown && place.Visible && (place.ContentsID == 0 || place.Bounds.Height > 0)
+	return callIn(ctx, shown, "ready.page", onScreen)
+}
+
+// callIn runs a script that is one function in a surface's isolated world, and waits for its end.
+func callIn(ctx context.Context, at *surface.Surface, name string, args ...any) error {
+	world, err := at.World(ctx)
 	if err != nil {
 		return err
 	}
-	params := map[string]any{"expression": script("ready.page"), "uniqueContextId": world.UniqueID, "awaitPromise": true, "silent": true}
-	return surface.Explain(shown.CDP().Call(ctx, "Runtime.evaluate", params, nil))
+	arguments := make([]map[string]any, len(args))
+	for i, arg := range args {
+		arguments[i] = map[string]any{"value": arg}
+	}
+	return surface.Explain(at.CDP().Call(ctx, "Runtime.callFunctionOn", map[string]any{
+		"functionDeclaration": script(name), "arguments": arguments, "uniqueContextId": world.UniqueID, "awaitPromise": true, "silent": true,
+	}, nil))
 }

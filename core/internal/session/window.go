@@ -111,13 +111,8 @@ func awaitLayout(ctx context.Context, at *surface.Surface) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, gatherTime)
 	defer cancel()
-	if world, err := at.World(ctx); err == nil {
-		// The window has changed whether or not its page answers.
-		_ = at.CDP().Call(ctx, "Runtime.callFunctionOn", map[string]any{
-			"functionDeclaration": script("resized.page"), "uniqueContextId": world.UniqueID, "awaitPromise": true,
-			"arguments": []map[string]float64{{"value": place.Bounds.Width / place.Zoom}, {"value": place.Bounds.Height / place.Zoom}},
-		}, nil)
-	}
+	// The window has changed whether or not its page answers.
+	_ = callIn(ctx, at, "resized.page", place.Bounds.Width/place.Zoom, place.Bounds.Height/place.Zoom)
 }
 
 // keptByPage waits until the page is done with its refusal, or the next attempt to leave it would share that.
