@@ -71,6 +71,15 @@ func TestInjectReachesEverythingAndLeavesNothing(t *testing.T) {
 	app.Saw("loaded")
 	discover(t, s, app.PID, freePort(t)).Want("port", nil).Want("name", "notes")
 
+	// Giving up half-way must not leave the inspector open: the next try would take it for the app's own.
+	for timeoutMs := 1; s.Call("electron_inject", A{"pid": app.PID, "timeoutMs": timeoutMs}).Str("code") != ""; timeoutMs *= 4 {
+		if timeoutMs > 10_000 {
+			t.Fatal("inject does not succeed")
+		}
+	}
+	s.OK("electron_detach", nil)
+	settles(t, app, unhooked)
+
 	s.OK("electron_inject", A{"pid": app.PID}).Want("transport", "injector").Want("windows.0.title", "Notes").
 		Want("capabilities.supportsInteraction", true).Want("capabilities.supportsMainEval", true)
 	if ports := listening(t, app.PID); ports != nil {

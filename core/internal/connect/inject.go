@@ -15,8 +15,15 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-// defaultInspectorPort is where Node opens its inspector unless the app was started with --inspect-port.
-const defaultInspectorPort = 9229
+const (
+	// defaultInspectorPort is where Node opens its inspector unless the app was started with --inspect-port.
+	defaultInspectorPort = 9229
+	// closingTime is for closing an inspector that was asked for, even if the caller has given up.
+	// Left open, it would let any local program run code in the app.
+	closingTime = 2 * time.Second
+)
+
+var errNoTime = errors.New("the time ran out")
 
 // Inject reaches an app that has no debugging port, through its main process.
 func Inject(ctx context.Context, pid int) (*link.Link, error) {
@@ -34,6 +41,9 @@ func Inject(ctx context.Context, pid int) (*link.Link, error) {
 	transport, err := agent.Relay(ctx)
 	if err != nil {
 		agent.Close()
+		if ctx.Err() != nil {
+			err = errNoTime
+		}
 		return nil, failure(err)
 	}
 	l := &link.Link{Transport: link.Injector, PID: pid, Agent: agent, CDP: devtools.NewConn(transport)}
@@ -50,15 +60,30 @@ func (e *electron) inject(ctx context.Context) (*mainagent.Agent, error) {
 	if wire.State(fuses.Inspect) != fuses.Enabled {
 		return nil, fmt.Errorf("its %s fuse is off", fuses.Inspect)
 	}
+	if ctx.Err() != nil {
+		return nil, errNoTime
+	}
+	ctx, cancel := atLeast(ctx, closingTime)
+	defer cancel()
 	inspector, err := e.openInspector(ctx)
 	if err != nil {
 		return nil, err
 	}
 	agent, err := inspector.Inject(ctx)
 	if err != nil && ctx.Err() != nil {
-		return nil, errors.New("its main process is busy or blocked")
+		return nil, errors.New("its main process is busy or blocked, and its inspector may stay open")
 	}
 	return agent, err
+}
+
+// atLeast returns a context that ends with ctx, but not before the given time has passed.
+func atLeast(ctx context.Context, least time.Duration) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	time.AfterFunc(least, func() {
+		stop := context.AfterFunc(ctx, cancel)
+		context.AfterFunc(later, func() { stop() })
+	})
+	return later, cancel
 }
 
 // openInspector contacts only ports that this process listens on, so it never meets another's inspector.
@@ -93,8 +118,8 @@ func (e *electron) openInspector(ctx context.Context) (mainagent.Inspector, erro
 		select {
 		case <-ticks.C:
 		case <-ctx.Done():
-			return mainagent.Inspector{}, fmt.Errorf("it opened no inspector; another program may hold port %d, "+
-				"which starting the app with --inspect-port=0 avoids", defaultInspectorPort)
+			return mainagent.Inspector{}, fmt.Errorf("it opened no inspector; either another program holds port %d, which starting the app "+
+				"with --inspect-port=0 avoids, or the app is blocked and will open one later", defaultInspectorPort)
 		}
 	}
 }
