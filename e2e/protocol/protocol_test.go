@@ -104,12 +104,20 @@ func TestTheServerOutlivesBadMessages(t *testing.T) {
 func TestAStatelessClientNeedsNoHandshake(t *testing.T) {
 	meta := A{"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": A{}}
 	s := harness.Start(t)
-	for method, params := range map[string]A{"server/discover": {}, "tools/list": {}, "tools/call": {"name": "electron_status"}} {
+	for method, params := range map[string]A{
+		"server/discover": {}, "tools/list": {}, "tools/call": {"name": "electron_status"},
+		"subscriptions/listen": {"notifications": A{"toolsListChanged": true}},
+	} {
 		params["_meta"] = meta
-		if result := ask(t, s, method, params); !strings.Contains(result, `"resultType":"complete"`) {
+		if result := ask(t, s, method, params); !strings.Contains(result, `"resultType":"complete"`) || !strings.Contains(result, "/serverInfo") {
 			t.Errorf("%s: %.300s", method, result)
 		}
 	}
+	if notices := s.Unasked(); len(notices) != 1 || notices[0].Method != "notifications/subscriptions/acknowledged" {
+		t.Errorf("the subscription was answered with %v", notices)
+	}
+	delete(meta, "io.modelcontextprotocol/clientCapabilities")
+	refused(t, s.Send("tools/call", A{"name": "electron_status", "_meta": meta}), -32602)
 }
 
 func TestTwoHundredCallsAtOnceLandInOrder(t *testing.T) {

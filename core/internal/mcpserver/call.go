@@ -39,12 +39,12 @@ func (c *conversation) startCall(ctx context.Context, r *request) {
 		reply := c.tools.Call(ctx, r.Params.Name, r.Params.Arguments)
 		progress.stop()
 		if c.calls.remove(string(r.ID)) { // A cancelled request gets no response.
-			c.write(response(r, reply))
+			c.write(c.response(r, reply))
 		}
 	})
 }
 
-func response(r *request, reply dispatch.Reply) []byte {
+func (c *conversation) response(r *request, reply dispatch.Reply) []byte {
 	line := make([]byte, 0, len(reply.JSON)*5/2+256)
 	line = append(append(append(line, `{"jsonrpc":"2.0","id":`...), r.ID...), `,"result":{"content":[{"type":"text","text":`...)
 	envelope := reply.JSON.Kind() == '{'
@@ -63,7 +63,7 @@ func response(r *request, reply dispatch.Reply) []byte {
 		line = append(append(line, `,"structuredContent":`...), reply.JSON...)
 	}
 	if mcp.IsModernProtocol(r.Params.Meta.ProtocolVersion) {
-		line = append(line, `,"resultType":"complete"`...)
+		line = append(line, c.stamp...)
 	}
 	return append(strconv.AppendBool(append(line, `,"isError":`...), !reply.OK), "}}\n"...)
 }

@@ -12,6 +12,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -45,6 +46,8 @@ type Options struct {
 type conversation struct {
 	tools   Tools
 	library *server.MCPServer
+	// stamp is the members that a result has when there was no handshake.
+	stamp   []byte
 	running sync.WaitGroup
 	calls   inFlight
 
@@ -55,6 +58,8 @@ type conversation struct {
 // Serve answers requests from in until it ends or ctx does. A read blocked on in is left behind.
 func Serve(ctx context.Context, tools Tools, options Options, in io.Reader, out io.Writer) error {
 	c := &conversation{tools: tools, library: newLibrary(tools.Tools(), options), out: out}
+	c.stamp = fmt.Appendf(nil, `,"resultType":"complete","_meta":{%q:{"name":%s,"version":%s}}`,
+		mcp.MetaKeyServerInfo, codec.AppendQuote(nil, options.Name), codec.AppendQuote(nil, options.Version))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ended := make(chan error, 1)
@@ -104,17 +109,23 @@ type request struct {
 		Meta      struct {
 			ProgressToken   codec.Raw `json:"progressToken"`
 			ProtocolVersion string    `json:"io.modelcontextprotocol/protocolVersion"`
+			Capabilities    codec.Raw `json:"io.modelcontextprotocol/clientCapabilities"`
 		} `json:"_meta"`
 	} `json:"params"`
+}
+
+// statesItsProtocol is false for a request that the library must refuse.
+func (r *request) statesItsProtocol() bool {
+	version := r.Params.Meta.ProtocolVersion
+	return version == "" || mcp.IsValidProtocolVersion(version) && (!mcp.IsModernProtocol(version) || r.Params.Meta.Capabilities.Kind() == '{')
 }
 
 func (c *conversation) handle(ctx context.Context, line []byte) {
 	var r request
 	sound := codec.Unmarshal(line, &r) == nil && r.Version == mcp.JSONRPC_VERSION
 	asks := sound && (r.ID.Kind() == '0' || r.ID.Kind() == '"')
-	version := r.Params.Meta.ProtocolVersion
 	switch method := mcp.MCPMethod(r.Method); {
-	case asks && method == mcp.MethodToolsCall && (version == "" || mcp.IsValidProtocolVersion(version)):
+	case asks && method == mcp.MethodToolsCall && r.statesItsProtocol():
 		c.startCall(ctx, &r)
 		return
 	case asks && method == mcp.MethodToolsList && r.Params.Cursor != "":
@@ -124,17 +135,24 @@ func (c *conversation) handle(ctx context.Context, line []byte) {
 		c.calls.cancel(string(r.Params.RequestID))
 		return
 	}
-	answer := func() {
-		if response := c.library.HandleMessage(ctx, line); response != nil {
-			c.send(response)
-		}
+	// Nothing that the server lists ever changes, so the library holds no request open, not even a subscription.
+	notices := make(mailbox, 1)
+	response := c.library.HandleMessage(c.library.WithContext(ctx, notices), line)
+	if len(notices) > 0 {
+		c.send(<-notices)
 	}
-	if r.Method == "subscriptions/listen" { // The one request that the library holds open.
-		c.running.Go(answer)
-	} else {
-		answer()
+	if response != nil {
+		c.send(response)
 	}
 }
+
+// mailbox is the library's session for one request. It takes the acknowledgement of a subscription.
+type mailbox chan mcp.JSONRPCNotification
+
+func (mailbox) Initialize()                                           {}
+func (mailbox) Initialized() bool                                     { return true }
+func (mailbox) SessionID() string                                     { return "" }
+func (m mailbox) NotificationChannel() chan<- mcp.JSONRPCNotification { return m }
 
 func (c *conversation) refuse(id codec.Raw, code int, message string) {
 	c.send(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": json.RawMessage(id), "error": mcp.JSONRPCErrorDetails{Code: code, Message: message}})
