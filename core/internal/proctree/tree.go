@@ -20,7 +20,7 @@ type Tree struct {
 	exited   chan struct{}
 }
 
-// root is what the watchdog needs to know of a tree.
+// root is what the watchdog needs to know of a tree. Only its first notice has the PID.
 type root struct {
 	PID int `json:"pid"`
 	// Marker is an environment variable that descendants inherit even when they leave the process group.
@@ -62,9 +62,7 @@ func (t *Tree) PID() int { return t.root.PID }
 
 // MayLeave names a temporary folder to remove once the tree has ended.
 func (t *Tree) MayLeave(dir string) {
-	r := t.root
-	r.Litter = dir
-	t.watchdog.tell(r)
+	t.watchdog.tell(root{Marker: t.root.Marker, Litter: dir})
 }
 
 // Exited is closed once the whole tree is gone and its output has been read.

@@ -2,6 +2,7 @@ package proctree
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -83,9 +84,9 @@ func RunWatchdog() {
 		if codec.Unmarshal(lines.Bytes(), &r) != nil {
 			continue
 		}
-		if release := releases[r.Marker]; release == nil {
+		if r.PID != 0 {
 			releases[r.Marker] = hold(r)
-		} else if r.Ended {
+		} else if release := releases[r.Marker]; r.Ended && release != nil {
 			release()
 			delete(releases, r.Marker)
 		}
@@ -96,11 +97,15 @@ func RunWatchdog() {
 }
 
 func (all roots) note(r root) {
-	if r.Ended {
-		_ = os.RemoveAll(all[r.Marker].Litter)
-		delete(all, r.Marker)
-	} else {
+	switch known, running := all[r.Marker]; {
+	case r.PID != 0:
 		all[r.Marker] = r
+	case running && !r.Ended:
+		known.Litter = r.Litter
+		all[r.Marker] = known
+	default: // Litter may be named after the end. That must not bring back a pid that is now another's.
+		_ = os.RemoveAll(cmp.Or(r.Litter, known.Litter))
+		delete(all, r.Marker)
 	}
 }
 
