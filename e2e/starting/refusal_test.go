@@ -45,7 +45,8 @@ func TestBadLaunchesAreRefusedInOrder(t *testing.T) {
 func TestAppRootHoldsAndGivesItsOwnElectron(t *testing.T) {
 	t.Parallel()
 	root, outside := t.TempDir(), t.TempDir()
-	s := harness.Start(t, "--app-root", root)
+	pictures := filepath.Join(t.TempDir(), "new")
+	s := harness.Start(t, "--app-root", root, "--screenshot-dir", pictures)
 	main := write(t, filepath.Join(root, "main.js"), "require(process.env.REAL)")
 	stray := write(t, filepath.Join(outside, "stray.js"), "require('fs').writeFileSync(process.env.WITNESS, 'ran\\n')")
 	door := symlink(t, outside, filepath.Join(root, "door"))
@@ -61,11 +62,13 @@ func TestAppRootHoldsAndGivesItsOwnElectron(t *testing.T) {
 		{"main": main, "cwd": door}, {"main": main, "profile": filepath.Join(door, "new")},
 		{"main": main, "executablePath": harness.Electron(t)}, {"main": main, "runtime": "project"},
 		{"script": "dev", "cwd": door}, {"script": "dev", "env": A{"npm_config_script_shell": stray}},
-		{"main": main, "env": A{"NODE_PATH": outside}},
+		{"main": main, "env": A{"NODE_PATH": outside}}, {"main": main, "env": A{"SSLKEYLOGFILE": stray}}, {"main": main, "profile": "app"},
+		{"script": "dev", "env": A{"YARN_YARN_PATH": stray}},
 	}
 	for _, arg := range []string{
 		"-r", "--require=" + stray, "--inspect=0", "-inspect-brk=0", "--renderer-cmd-prefix=x", "--UTILITY-CMD-PREFIX=x",
 		"--gpu-launcher=x", "--browser-subprocess-path=x", " --js-flags=x", "--user-data-dir=" + outside, "--user-data-dir=..",
+		"--log-file=" + stray, "--log-net-log=" + stray,
 	} {
 		refused = append(refused, A{"main": main, "args": []string{arg}})
 	}
@@ -86,6 +89,11 @@ func TestAppRootHoldsAndGivesItsOwnElectron(t *testing.T) {
 	app, reply := launch(t, s, A{"main": main, "runtime": "project", "env": A{"REAL": harness.Fixture(notes)}})
 	reply.OK().Want("runtime_source", "project")
 	app.Saw("loaded")
+
+	s.Fail("BAD_ARGUMENT", "electron_screenshot", A{"path": filepath.Join(door, "a.png")}).Want("details.app_root", root)
+	s.Fail("BAD_ARGUMENT", "electron_screenshot", A{"dir": outside})
+	s.OK("electron_screenshot", A{"path": filepath.Join(pictures, "a.png")})
+	s.OK("electron_screenshot", A{"dir": root})
 }
 
 // bareElectronIn replaces the link dist with a folder that holds an Electron without an app.

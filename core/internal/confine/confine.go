@@ -26,7 +26,7 @@ func (r Root) Check(argument, path string) error {
 }
 
 func (r Root) holds(path string) bool {
-	root, err := filepath.EvalSymlinks(string(r))
+	root, err := resolve(string(r))
 	if err != nil || !filepath.IsAbs(path) {
 		return false
 	}
@@ -45,7 +45,7 @@ func (r Root) holds(path string) bool {
 
 // resolve follows the links in the part of the path that exists.
 func resolve(path string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := Real(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return resolved, err
 	}

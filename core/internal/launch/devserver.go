@@ -55,8 +55,8 @@ func checkScript(dir, script string) error {
 		return tool.BadArgument.Errorf("The package.json in %s has no script %q.", dir, script).
 			With("available", slices.Sorted(maps.Keys(pkg.Scripts)))
 	case strings.HasPrefix(script, "-") || strings.ContainsAny(script, `"%^&|<>!`):
-		// On Windows npm is a batch file, whose arguments go through the shell.
-		return tool.BadArgument.Errorf("npm cannot be given the script name %q safely: rename the script.", script)
+		// On Windows a package manager is a batch file, whose arguments go through the shell.
+		return tool.BadArgument.Errorf("The script name %q cannot be passed on safely: rename the script.", script)
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func startDevServer(space *workspace, p plan, env []string) (*devServer, error) 
 	if d.listener, err = net.Listen("unix", socket); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command("npm", "run", p.Script)
+	cmd := exec.Command(packageManager(p.Cwd), "run", p.Script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Cwd, d.output.Writer("stdout"), d.output.Writer("stderr")
 	// The electron package honours the first of these, and electron-vite the second.
 	cmd.Env = append(env, "ELECTRON_OVERRIDE_DIST_PATH="+d.dir, "ELECTRON_EXEC_PATH="+standIn,

@@ -12,6 +12,7 @@ import (
 
 	"howett.net/plist"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
 
@@ -57,7 +58,7 @@ func Installed(path string) (string, error) {
 
 // PackageDir returns the nearest node_modules/electron at or above an absolute path, or "".
 func PackageDir(path string) string {
-	for dir, below := path, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+	for dir := range upFrom(path) {
 		if pkg := filepath.Join(dir, "node_modules", "electron"); exists(pkg, "package.json") {
 			return pkg
 		}
@@ -102,7 +103,7 @@ func IsElectron(executable string) bool {
 }
 
 func hasResource(executable string, names ...string) bool {
-	resolved, err := filepath.EvalSymlinks(executable)
+	resolved, err := confine.Real(executable)
 	dir := filepath.Dir(resolved)
 	return err == nil && slices.ContainsFunc(names, func(name string) bool {
 		return exists(dir, "resources", name) || exists(dir, "..", "Resources", name)
@@ -112,6 +113,7 @@ func hasResource(executable string, names ...string) bool {
 // Package is the part of a package.json that matters to a launch.
 type Package struct {
 	Version         string            `json:"version"`
+	PackageManager  string            `json:"packageManager"`
 	Scripts         map[string]string `json:"scripts"`
 	Dependencies    map[string]string `json:"dependencies"`
 	DevDependencies map[string]string `json:"devDependencies"`

@@ -189,9 +189,9 @@ func (a *instance) state(ctx context.Context) (mainagent.State, error) {
 }
 
 func sameFile(a, b string) bool {
-	first, err1 := filepath.EvalSymlinks(a)
-	second, err2 := filepath.EvalSymlinks(b)
-	return err1 == nil && err2 == nil && first == second
+	first, err1 := os.Stat(a)
+	second, err2 := os.Stat(b)
+	return err1 == nil && err2 == nil && os.SameFile(first, second)
 }
 
 // variable reads an environment list, in which the last entry for a key counts.

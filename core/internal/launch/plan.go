@@ -120,7 +120,7 @@ func (p *plan) checkPaths(confine.Root) error {
 	return nil
 }
 
-// checkEntry catches what Electron or npm would report less clearly.
+// checkEntry catches what Electron or the package manager would report less clearly.
 func (p *plan) checkEntry(confine.Root) error {
 	if p.packaged {
 		for _, arg := range p.Args {

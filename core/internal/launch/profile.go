@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -48,7 +49,7 @@ func (all *profiles) take(p plan, holder any) (*profile, error) {
 		if p.packaged {
 			taken.app = p.electron
 		}
-		if resolved, err := filepath.EvalSymlinks(taken.app); err == nil {
+		if resolved, err := confine.Real(taken.app); err == nil {
 			taken.app = resolved
 		}
 		for _, known := range all.isolated {

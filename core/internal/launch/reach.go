@@ -28,9 +28,9 @@ func (p *plan) checkEnv(root confine.Root) error {
 			"VK_*", "LIBGL_DRIVERS_PATH", "BASH_ENV", "BASH_FUNC_*")
 	}
 	if root != "" && p.Script != "" {
-		// These choose the shell or the configuration that npm uses, or what the dev server gives to Electron.
-		loadsCode = append(loadsCode, "NPM_CONFIG_*", "HOME", "USERPROFILE", "PREFIX", "COMSPEC", "ELECTRON_ENTRY", "ELECTRON_CLI_ARGS",
-			"ESBUILD_BINARY_PATH")
+		// These choose the shell or the configuration that the package manager uses, or what the dev server gives to Electron.
+		loadsCode = append(loadsCode, "NPM_CONFIG_*", "PNPM_*", "YARN_*", "COREPACK_*", "BUN_*", "XDG_CONFIG_HOME", "HOME",
+			"USERPROFILE", "PREFIX", "COMSPEC", "ELECTRON_ENTRY", "ELECTRON_CLI_ARGS", "ESBUILD_BINARY_PATH")
 	}
 	var denied []string
 	for _, key := range slices.Sorted(maps.Keys(p.Env)) {
@@ -45,22 +45,34 @@ func (p *plan) checkEnv(root confine.Root) error {
 		With("denied_env_keys", denied).Next("Set it in the server's own environment, which apps inherit.")
 }
 
-// checkRoot refuses paths outside --app-root, and arguments with which Electron would run code from there.
+// checkRoot refuses paths outside --app-root, and arguments with which Electron would run code from there or write to it.
 func (p *plan) checkRoot(root confine.Root) error {
 	if root == "" {
 		return nil
 	}
-	for _, each := range p.paths() {
+	if p.Profile == appsOwn {
+		return tool.BadArgument.Errorf("The app's real profile is outside the app root %s.", root).
+			With("app_root", string(root)).With("profile", p.Profile).Next("Leave profile out, or name a folder inside the app root.")
+	}
+	named := p.paths()
+	if p.Script != "" {
+		named = append(named, namedPath{"script", filepath.Join(p.Cwd, "package.json")})
+	}
+	for key, value := range p.Env {
+		if matches(strings.ToUpper(key), "ELECTRON_LOG_FILE", "CHROME_LOG_FILE", "SSLKEYLOGFILE", "NODE_V8_COVERAGE", "NODE_REDIRECT_WARNINGS") {
+			named = append(named, namedPath{"env", value})
+		}
+	}
+	for _, each := range named {
 		if err := root.Check(each.argument, each.path); err != nil {
 			return err
 		}
 	}
-	if p.Script != "" {
-		if err := root.Check("script", filepath.Join(p.Cwd, "package.json")); err != nil {
-			return err
-		}
-	}
-	// A bare Electron, or a script that names no app, takes its first plain argument for the app.
+	return p.checkArgs(root)
+}
+
+func (p *plan) checkArgs(root confine.Root) error {
+	// A bare Electron takes its first plain argument for the app.
 	executable, _ := executableOf(p.ExecutablePath)
 	takesApp := p.packaged && !holdsApp(executable)
 	for _, arg := range p.Args {
@@ -71,7 +83,8 @@ func (p *plan) checkRoot(root confine.Root) error {
 			"*-cmd-prefix", "*-launcher", "browser-subprocess-path", "load-extension", "remote-debugging-*"):
 			err = tool.BadArgument.Errorf("Under --app-root, args may not hold %s: it runs code other than the app's.", arg).
 				With("app_root", string(root)).With("denied_arg", arg)
-		case name == "user-data-dir":
+		case matches(name, "user-data-dir", "disk-cache-dir", "crash-dumps-dir", "diagnostic-dir", "log-file", "log-net-log",
+			"ssl-key-log-file", "trace-startup-file", "trace-to-file-name"):
 			err = root.Check("args", value)
 		case takesApp && !strings.HasPrefix(arg, "-"):
 			takesApp, err = false, root.Check("args", arg)

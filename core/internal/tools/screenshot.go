@@ -3,8 +3,10 @@ package tools
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/capture"
+	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -51,6 +53,19 @@ func screenshotTools(k *Kit) []tool.Tool {
 	}
 }
 
+// mayWrite keeps a place that the caller names inside --app-root or --screenshot-dir.
+func (k *Kit) mayWrite(output capture.Output) error {
+	argument, path := "path", output.Path
+	if path == "" {
+		argument, path = "dir", output.Dir
+	}
+	// A relative path has an error of its own.
+	if !filepath.IsAbs(path) || k.ScreenshotDir != "" && confine.Root(k.ScreenshotDir).Check(argument, path) == nil {
+		return nil
+	}
+	return k.Root.Check(argument, path)
+}
+
 func (k *Kit) screenshot(ctx context.Context, a screenshotArgs) (savedPicture, error) {
 	s, err := k.use(ctx, a.SessionID)
 	if err != nil {
@@ -61,6 +76,9 @@ func (k *Kit) screenshot(ctx context.Context, a screenshotArgs) (savedPicture, e
 	request := capture.Request{
 		Target: a.Target, FullPage: a.FullPage, Clip: a.Clip, Annotate: a.Annotate,
 		Format: cmp.Or(a.Format, output.Format()), Quality: a.Quality,
+	}
+	if err := k.mayWrite(output); err != nil {
+		return savedPicture{}, err
 	}
 	path, err := output.Resolve(request.Format)
 	if err != nil {

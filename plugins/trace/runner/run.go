@@ -77,7 +77,7 @@ func (r *report) play(ctx context.Context, servers Servers, filter spec.Filter, 
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	}
-	server, err := servers.Start(ctx)
+	server, err := servers.Start(ctx, servers.ScreenshotDir)
 	if err != nil {
 		return err
 	}

@@ -125,11 +125,11 @@ func screenshot(ctx context.Context, app relay.App, a screenshotArgs) (string, e
 		return "Screenshot saved to: " + path, err
 	}
 	// The core always writes a file.
-	dir, err := os.MkdirTemp("", "stagewright-picture-")
-	if err != nil {
+	var saved struct {
+		Path string `json:"path"`
+	}
+	if err := app.Call(ctx, "screenshot", args, &saved); err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir)
-	args["dir"] = dir
-	return "Screenshot captured in memory (no file saved)", app.Call(ctx, "screenshot", args, nil)
+	return "Screenshot captured in memory (no file saved)", os.Remove(saved.Path)
 }
