@@ -39,7 +39,7 @@ func (s *server) evalRows() []relay.Row {
 				}
 				var result relay.Evaluated
 				ms, err := app.Until(ctx, "eval_renderer", A{"code": asBody(a.Code)}, "waitMs", a.TimeoutMs, &result)
-				return waited("Condition met: "+string(result.Result), ms, err, "condition not met within %dms", a.TimeoutMs)
+				return waited("Condition met: "+string(result.Result), ms, err, "condition did not become truthy within %dms", a.TimeoutMs)
 			}),
 	}
 }
