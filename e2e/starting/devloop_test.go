@@ -38,6 +38,7 @@ func TestElectronViteIsFollowedThroughEdits(t *testing.T) {
 	}
 	symlink(t, filepath.Join(harness.Root(), "node_modules"), filepath.Join(project, "node_modules"))
 	s := harness.Start(t)
+	s.Fail("LAUNCH_FAILED", "electron_launch", A{"main": project}).Has("next_actions.0", `"script":"dev"`)
 	app, reply := launch(t, s, A{"script": "dev", "cwd": project, "timeoutMs": 55_000, "env": A{"DEV_PORT": strconv.Itoa(freePort(t))}})
 	id := reply.OK().Str("session_id")
 	shows := func(text string) {

@@ -39,7 +39,7 @@ func TestBadLaunchesAreRefusedInOrder(t *testing.T) {
 	refuse("BAD_ARGUMENT", A{"script": "dev", "cwd": dir}).Want("details.available", []string{"start"})
 	refuse("TRANSPORT_UNSUPPORTED", A{"main": main}).Has("next_actions", "npm install")
 	write(t, filepath.Join(dir, "node_modules", "electron", "package.json"), "{}")
-	refuse("TRANSPORT_UNSUPPORTED", A{"main": main}).Has("error", "not downloaded")
+	refuse("TRANSPORT_UNSUPPORTED", A{"main": main}).Has("error", "not downloaded").Has("next_actions", "install.js")
 }
 
 func TestAppRootHoldsAndGivesItsOwnElectron(t *testing.T) {

@@ -82,7 +82,7 @@ func Run(ctx context.Context, config Config) Report {
 	switch {
 	case electron == "":
 		runs = found("electron", Fail, "No Electron was found from %s: %v.", cmp.Or(config.AppRoot, cwd), err).
-			fix(launch.InstallHint + " An app elsewhere that has its own Electron can be launched as it is.")
+			fix(launch.InstallHint(err) + " An app elsewhere that has its own Electron can be launched as it is.")
 		runs.Code = tool.TransportUnsupported.Name
 	case err != nil:
 		runs = found("electron", Fail, "%s does not run: %v.", electron, err).fix("See the libraries check, or install Electron again.")

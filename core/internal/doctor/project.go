@@ -95,7 +95,7 @@ func checkProject(ctx context.Context, root, defaultVersion string) (*Project, C
 		p.Target, err = probe(ctx, electron)
 	}
 	if err != nil {
-		return p, found(id, Warn, "The project has no Electron of its own that runs: %v.", err).fix(launch.InstallHint)
+		return p, found(id, Warn, "The project has no Electron of its own that runs: %v.", err).fix(launch.InstallHint(err))
 	}
 	version := p.Target.Electron
 	if p.Installed != version || !satisfies(version, p.Declared) {

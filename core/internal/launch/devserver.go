@@ -62,7 +62,7 @@ func checkScript(dir, script string) error {
 }
 
 func startDevServer(space *workspace, p plan, env []string) (*devServer, error) {
-	d := &devServer{script: p.Script, args: p.Args, output: &link.Output{}, requests: make(chan *request)}
+	d := &devServer{script: p.Script, args: p.Args, output: &link.Output{Plain: true}, requests: make(chan *request)}
 	var err error
 	if d.dir, err = os.MkdirTemp(space.dir, ""); err != nil {
 		return nil, err

@@ -16,11 +16,21 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
 
-// InstallHint says how to get an Electron.
-const InstallHint = "Run npm install --save-dev electron in the app's folder (from Electron 42, then npx install-electron), " +
-	"or set ELECTRON_OVERRIDE_DIST_PATH."
-
 var errNoPackage = errors.New("node_modules/electron was not found")
+
+// notDownloaded is the folder of an electron package without its binary.
+// That is how Electron 42 and later are installed, and any version if install scripts are off, as in pnpm.
+type notDownloaded string
+
+func (pkg notDownloaded) Error() string { return string(pkg) + " has not downloaded its binary" }
+
+// InstallHint says how to get an Electron, given why there is none.
+func InstallHint(why error) string {
+	if pkg, ok := errors.AsType[notDownloaded](why); ok {
+		return `Download it: node "` + filepath.Join(string(pkg), "install.js") + `".`
+	}
+	return "Run npm install --save-dev electron in the app's folder, or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron."
+}
 
 // FindElectron returns the executable in ELECTRON_OVERRIDE_DIST_PATH, else that of
 // the nearest node_modules/electron above the first of the paths that has one.
@@ -51,7 +61,7 @@ func Installed(path string) (string, error) {
 		name = strings.TrimSpace(string(named))
 	}
 	if !exists(pkg, "dist", name) {
-		return "", fmt.Errorf("%s has not downloaded its binary", pkg)
+		return "", notDownloaded(pkg)
 	}
 	return filepath.Join(pkg, "dist", name), nil
 }

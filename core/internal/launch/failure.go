@@ -12,6 +12,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -61,9 +62,35 @@ func (a *instance) AwaitStart(ctx context.Context, wait func(context.Context) er
 	waiter.Wait()
 	if err != nil {
 		_ = a.Kill()
+		if tool.LaunchFailed.Matches(err) {
+			return tool.AsError(err).Next(a.alternatives()...)
+		}
 		return err
 	}
 	a.run.restarting.Store(false)
+	return nil
+}
+
+// alternatives suggests other ways to launch an app that failed because of how it was launched.
+func (a *instance) alternatives() []string {
+	plan, trouble := a.run.plan, a.startup.get()
+	if code := a.Exit().Code; plan.packaged && trouble.Kind == "" && code != nil && *code == 0 {
+		return []string{"If executablePath is a launcher that starts the app and exits, name the app's own executable. If the app runs already, quit it."}
+	}
+	unbuilt := trouble.Kind == "page" || strings.Contains(trouble.Message, "Unable to find Electron app")
+	if plan.Main == "" || !unbuilt {
+		return nil
+	}
+	for dir := range upFrom(plan.Main) {
+		if pkg, err := ReadPackage(dir); err == nil {
+			for _, script := range []string{"dev", "start"} {
+				if line := pkg.Scripts[script]; line != "" && !strings.HasPrefix(line, "electron ") {
+					return []string{fmt.Sprintf(`electron_launch {"script":%q,"cwd":%s}`, script, codec.AppendQuote(nil, dir))}
+				}
+			}
+			break
+		}
+	}
 	return nil
 }
 

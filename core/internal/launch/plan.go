@@ -83,7 +83,7 @@ func (p *plan) checkConflicts(root confine.Root) error {
 	}
 	var err error
 	if p.electron, err = Installed(string(root)); err != nil {
-		return tool.BadArgument.Errorf("The app root has no Electron to run: %v.", err).With("app_root", string(root))
+		return tool.BadArgument.Errorf("The app root has no Electron to run: %v.", err).With("app_root", string(root)).Next(InstallHint(err))
 	}
 	p.source = "project"
 	return nil
@@ -163,8 +163,10 @@ func (p *plan) chooseElectron(root confine.Root) (err error) {
 		p.source = "default"
 		cwd, _ := os.Getwd()
 		if p.electron, err = FindElectron(p.Main, p.Cwd, string(root), cwd); err != nil {
-			return tool.TransportUnsupported.Errorf("There is no Electron to run the app: %v.", err).
-				With("transport", "pipe").With("capability", "canLaunch").Next(InstallHint)
+			code := tool.TransportUnsupported
+			code.Hint = "Get Electron, and launch again." // The usual hint is about a session.
+			return code.Errorf("There is no Electron to run the app: %v.", err).
+				With("transport", "pipe").With("capability", "canLaunch").Next(InstallHint(err))
 		}
 	}
 	return nil

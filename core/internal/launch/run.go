@@ -58,7 +58,8 @@ func (r *run) begin(ctx context.Context) (next *link.Link, err error) {
 	}
 	dev, err := startDevServer(r.space, r.plan, env)
 	if err != nil {
-		return nil, tool.LaunchFailed.Errorf("The script %q cannot be run: %v.", r.plan.Script, err)
+		return nil, tool.LaunchFailed.Errorf("The script %q cannot be run: %v.", r.plan.Script, err).
+			Next("The server's PATH must have node and the package manager; a host that was not started from a shell may give it a short one.")
 	}
 	r.mu.Lock()
 	r.dev = dev

@@ -31,7 +31,10 @@ func installStandIn(dir string) (string, error) {
 		return "", err
 	}
 	if runtime.GOOS != "windows" {
-		return path, os.Symlink(self, path)
+		if runtime.GOOS == "darwin" { // An electron package that has downloaded nothing looks for this name.
+			err = os.Symlink(self, filepath.Join(dir, "electron"))
+		}
+		return path, errors.Join(err, os.Symlink(self, path))
 	}
 	// Windows gives links only to privileged users.
 	program, err := os.ReadFile(self)

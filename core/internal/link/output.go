@@ -2,6 +2,7 @@ package link
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -22,6 +23,8 @@ type Line struct {
 type Output struct {
 	// Intercept may claim a line, which then is not the app's.
 	Intercept func(Line) bool
+	// Plain drops terminal escapes, which build tools print even into a pipe.
+	Plain bool
 
 	mu       sync.Mutex
 	listener func(Line)
@@ -52,7 +55,7 @@ func (o *Output) Tail(stream string) string {
 
 // Add takes one whole line.
 func (o *Output) Add(line Line) {
-	if o.Intercept != nil && o.Intercept(line) {
+	if isBusNoise(line.Text) || o.Intercept != nil && o.Intercept(line) {
 		return
 	}
 	o.mu.Lock()
@@ -60,9 +63,7 @@ func (o *Output) Add(line Line) {
 	if o.recent == nil {
 		o.recent = map[string][]string{}
 	}
-	if !isBusNoise(line.Text) {
-		o.recent[line.Stream] = keepLatest(o.recent[line.Stream], line.Text)
-	}
+	o.recent[line.Stream] = keepLatest(o.recent[line.Stream], line.Text)
 	if o.listener == nil {
 		o.unheard = keepLatest(o.unheard, line)
 	} else {
@@ -70,7 +71,7 @@ func (o *Output) Add(line Line) {
 	}
 }
 
-// isBusNoise recognises the dozen lines that Chromium prints on any Linux without D-Bus. They would crowd a cause out of the tail.
+// isBusNoise recognises the dozen lines that Chromium prints on any Linux without D-Bus. They would crowd the app's own out.
 func isBusNoise(text string) bool {
 	return strings.HasPrefix(text, "[") && (strings.Contains(text, "] Failed to connect to the bus: ") ||
 		strings.Contains(text, "] Failed to call method: org.freedesktop.DBus."))
@@ -104,9 +105,14 @@ func (w *LineWriter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+var terminalEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
+
 // Flush gives out a last line that has no line break.
 func (w *LineWriter) Flush() {
 	text := strings.ToValidUTF8(strings.TrimSuffix(string(w.partial), "\r"), "\uFFFD")
+	if w.output.Plain {
+		text = terminalEscape().ReplaceAllString(text, "")
+	}
 	if w.cut {
 		text += "… (line cut)"
 	}

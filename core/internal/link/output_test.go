@@ -27,12 +27,12 @@ func TestLinesDoNotDependOnHowTheyArrive(t *testing.T) {
 }
 
 func TestTheTailKeepsTheCauseAndStaysSmall(t *testing.T) {
-	var output Output
+	output := Output{Plain: true}
 	stderr := output.Writer("stderr")
 	for line := range 10_000 {
 		fmt.Fprintln(stderr, strings.Repeat("é", 40), line)
 	}
-	fmt.Fprintln(stderr, "the cause")
+	fmt.Fprintln(stderr, "\x1b[?25hthe \x1b[1;31mcause")
 	for range 2 * backlog {
 		fmt.Fprintln(stderr, "[1:0102/030405.6:ERROR:dbus/bus.cc:405] Failed to connect to the bus: no address")
 	}
