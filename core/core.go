@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/demo"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
@@ -20,6 +19,7 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/core/internal/tools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 

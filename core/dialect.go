@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/tools"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 )
 
 func (c Config) checkDialect() error {

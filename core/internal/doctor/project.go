@@ -16,9 +16,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/fuses"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"howett.net/plist"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 )
 
 var errNoPackage = errors.New("node_modules/electron was not found")

@@ -9,10 +9,10 @@ import (
 	"os"
 	"sync"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
 	"github.com/electron-stagewright/stagewright-go/core/internal/proctree"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 

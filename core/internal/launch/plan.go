@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/fuses"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )

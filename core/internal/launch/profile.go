@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/capture"
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/doctor"
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 

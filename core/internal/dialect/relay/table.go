@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/confine"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
