@@ -23,6 +23,7 @@ func request(ctx context.Context, method string, params, result any) error {
 	if err != nil {
 		return err
 	}
+	takeCalledOn(ctx) // Any request may change what it says.
 	return r.peer.Request(ctx, method, params, result)
 }
 

@@ -114,6 +114,9 @@ func (r *running) call(ctx context.Context, call protocol.ToolCall) (any, error)
 			_ = r.peer.Notify(cause, "progress", protocol.Progress{Done: done, Total: total, Message: message}) // Progress is a courtesy.
 		})
 	}
+	if call.Session != nil {
+		ctx = withCalledOn(ctx, *call.Session)
+	}
 	result, err := r.plugin.Tools[i].Handler(ctx, call.Args)
 	if tool.TransportUnsupported.Matches(err) && r.plugin.Unsupported.Name != "" {
 		failure := *tool.AsError(err)

@@ -18,8 +18,12 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol/pb"
 )
 
-// lastWords is how long a plugin whose host has vanished may spend in Teardown.
-const lastWords = 2 * time.Second
+const (
+	// lastWords is how long a plugin whose host has vanished may spend in Teardown.
+	lastWords = 2 * time.Second
+	// connectTime outlasts the host's own limit on a start, so only a host that was killed misses it.
+	connectTime = 10 * time.Second
+)
 
 // Serve runs the plugin for the server that started this process, and exits
 // when that server is done with it or gone. Run by hand, it describes the plugin.
@@ -30,6 +34,11 @@ func Serve(p Plugin) {
 		os.Exit(1)
 	}
 	var connected sync.Mutex
+	giveUp := func() {
+		connected.Lock()
+		os.Exit(1) // No host ever connected.
+	}
+	time.AfterFunc(connectTime, giveUp)
 	service := &protocol.Service{Serve: func(ctx context.Context, stream protocol.Stream) {
 		// Never unlocked: there is one connection, and the process ends with it.
 		connected.Lock()
@@ -44,8 +53,7 @@ func Serve(p Plugin) {
 		GRPCServer:      protocol.NewServer,
 		Logger:          hclog.NewNullLogger(),
 	})
-	connected.Lock()
-	os.Exit(1) // No host ever connected.
+	giveUp()
 }
 
 // idleTime is how long a plugin's process is left alone before it gives its spare memory back.

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
@@ -12,9 +13,29 @@ type InSession struct {
 	SessionID string `json:"sessionId"`
 }
 
-// Session finds the session that the caller meant; see [FindSession].
+// Session finds the session that the caller meant; see [FindSession]. Before
+// a handler's first request it costs no round trip, as the session came with the call.
 func (a InSession) Session(ctx context.Context, needed ...Capability) (Session, error) {
+	if known := takeCalledOn(ctx); known != nil && (a.SessionID == "" || a.SessionID == known.ID) {
+		return offering(*known, needed)
+	}
 	return FindSession(ctx, a.SessionID, needed...)
+}
+
+type calledOnKey struct{}
+
+func withCalledOn(ctx context.Context, session protocol.Session) context.Context {
+	held := new(atomic.Pointer[protocol.Session])
+	held.Store(&session)
+	return context.WithValue(ctx, calledOnKey{}, held)
+}
+
+// takeCalledOn returns the session that came with a call, once.
+func takeCalledOn(ctx context.Context) *protocol.Session {
+	if held, ok := ctx.Value(calledOnKey{}).(*atomic.Pointer[protocol.Session]); ok {
+		return held.Swap(nil)
+	}
+	return nil
 }
 
 // Session is one app. Its methods act on the surface that is selected when
@@ -30,16 +51,20 @@ type Session struct {
 // It fails as the core's tools do, and with TRANSPORT_UNSUPPORTED if the
 // session lacks a needed capability.
 func FindSession(ctx context.Context, id string, needed ...Capability) (Session, error) {
-	var s Session
-	if err := request(ctx, "session.get", protocol.Aim{SessionID: id}, &s.Session); err != nil {
+	var s protocol.Session
+	if err := request(ctx, "session.get", protocol.Aim{SessionID: id}, &s); err != nil {
 		return Session{}, err
 	}
+	return offering(s, needed)
+}
+
+func offering(s protocol.Session, needed []Capability) (Session, error) {
 	for _, capability := range needed {
 		if !s.Capabilities[capability] {
 			return Session{}, protocol.Unsupported(s.Transport, capability)
 		}
 	}
-	return s, nil
+	return Session{Session: s}, nil
 }
 
 // On returns the session, aimed at one surface.

@@ -88,6 +88,9 @@ func (p Program) serve(ctx context.Context, args []string, stdout, stderr io.Wri
 		fmt.Fprintln(stdout, core.Version)
 		return 0
 	}
+	if len(config.Plugins.Load) > 0 {
+		spareTheStart()
+	}
 	server, err := core.New(ctx, config)
 	if err != nil {
 		return fatal(stderr, err)

@@ -6,8 +6,10 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,6 +26,15 @@ func (p Program) servePlugin() {
 			pluginhost.ServeBuiltin(build())
 		}
 	}
+}
+
+// spareTheStart puts off collecting the garbage of checking manifests, which would add a quarter to the server's start.
+func spareTheStart() {
+	usual := debug.SetGCPercent(400)
+	time.AfterFunc(500*time.Millisecond, func() {
+		debug.SetGCPercent(usual)
+		debug.FreeOSMemory()
+	})
 }
 
 func (f *Flags) plugin(list string) error {

@@ -29,6 +29,8 @@ type ToolCall struct {
 	Args codec.Raw `json:"args,omitzero"`
 	// Progress says that somebody listens to progress notices.
 	Progress bool `json:"progress,omitzero"`
+	// Session is what session.get would answer for the argument sessionId, if the tool takes one and it names a live session.
+	Session *Session `json:"session,omitzero"`
 }
 
 // Call is a tool call as guards and observers see it. Times are epoch ms.

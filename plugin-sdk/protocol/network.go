@@ -93,6 +93,6 @@ type StubReach struct {
 	// Code is set if it answers requests for scripts and documents, which takes
 	// renderer eval. Otherwise such a request that it matches is blocked.
 	Code bool `json:"code"`
-	// Warning is set if stubbing may disturb this app's other requests.
+	// Warning is set if stubbing may disturb this app's other requests, or miss some.
 	Warning string `json:"warning,omitzero"`
 }

@@ -44,6 +44,8 @@ type NewCookie struct {
 type OriginStorage struct {
 	Origin       string        `json:"origin"`
 	LocalStorage []StorageItem `json:"localStorage"`
+	// Unread marks an origin that was shown earlier, and whose storage could not be reached.
+	Unread bool `json:"unread,omitzero"`
 }
 
 // StorageItem is one entry of Web Storage.

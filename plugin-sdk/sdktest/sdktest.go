@@ -38,7 +38,7 @@ type Host struct {
 // when the test ends. It fails the test if a server would not load the plugin.
 func Start(t testing.TB, p sdk.Plugin, config any) *Host {
 	t.Helper()
-	client, server := plugin.TestPluginGRPCConn(t, true, plugin.PluginSet{protocol.ServiceName: &protocol.Service{Serve: p.Run}})
+	client, server := plugin.TestPluginGRPCConn(t, false, plugin.PluginSet{protocol.ServiceName: &protocol.Service{Serve: p.Run}})
 	t.Cleanup(func() {
 		_ = client.Close() // The test is over either way.
 		server.Stop()

@@ -10,6 +10,8 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -147,6 +149,20 @@ func describeSession(ctx context.Context, b *Broker, aim protocol.Aim) (protocol
 		described.Selected = describeSurface(selected)
 	}
 	return described, nil
+}
+
+// CalledOn describes the session that a tool's arguments mean, to go with the call.
+// It is nil if they mean none that is live, and the plugin learns why if it asks.
+func (b *Broker) CalledOn(ctx context.Context, args codec.Raw) *protocol.Session {
+	var in sdk.InSession
+	if codec.Unmarshal(args, &in) != nil {
+		return nil
+	}
+	described, err := describeSession(ctx, b, protocol.Aim{SessionID: in.SessionID})
+	if err != nil {
+		return nil
+	}
+	return &described
 }
 
 func appPath(ctx context.Context, b *Broker, aim protocol.Aim) (*string, error) {

@@ -3,6 +3,7 @@ package pluginhost
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
@@ -20,23 +21,37 @@ var errSlowGuard = errors.New("its guard did not answer within 5 s")
 func (p *plugin) tools() []tool.Tool {
 	tools := make([]tool.Tool, len(p.manifest.Tools))
 	for i, declared := range p.manifest.Tools {
+		inSession := sync.OnceValue(func() bool { return takesSession(declared.InputSchema) })
 		tools[i] = tool.Tool{
 			Name: p.manifest.ToolName(declared.Name), Description: declared.Description,
 			Kind: declared.Kind, EvalTarget: declared.EvalTarget,
-			Input:   func() codec.Raw { return declared.InputSchema },
-			Handler: func(ctx context.Context, args codec.Raw) (any, error) { return p.call(ctx, declared.Name, args) },
+			Input: func() codec.Raw { return declared.InputSchema },
+			Handler: func(ctx context.Context, args codec.Raw) (any, error) {
+				return p.call(ctx, declared.Name, args, inSession())
+			},
 		}
 	}
 	return tools
 }
 
-func (p *plugin) call(ctx context.Context, name string, args codec.Raw) (any, error) {
+func takesSession(input codec.Raw) bool {
+	var schema struct {
+		Properties map[string]codec.Raw `json:"properties"`
+	}
+	return codec.Unmarshal(input, &schema) == nil && schema.Properties["sessionId"] != nil
+}
+
+func (p *plugin) call(ctx context.Context, name string, args codec.Raw, inSession bool) (any, error) {
 	l, err := p.running(ctx)
 	if err != nil {
 		return nil, err
 	}
+	call := protocol.ToolCall{Tool: name, Args: args, Progress: tool.WantsProgress(ctx)}
+	if inSession {
+		call.Session = l.broker.Load().CalledOn(ctx, args)
+	}
 	var result codec.Raw
-	if err := l.request(ctx, "call", protocol.ToolCall{Tool: name, Args: args, Progress: tool.WantsProgress(ctx)}, &result); err != nil {
+	if err := l.request(ctx, "call", call, &result); err != nil {
 		return nil, p.failure(ctx, err)
 	}
 	return result, nil

@@ -54,10 +54,8 @@ func spawn(ctx context.Context, src source, log hclog.Logger) (link, error) {
 		HandshakeConfig:  protocol.Handshake(),
 		Plugins:          goplugin.PluginSet{protocol.ServiceName: &protocol.Service{}},
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
-		// Only in this mode does a plugin notice that its host was killed.
-		GRPCBrokerMultiplex: true,
-		GRPCDialOptions:     protocol.DialOptions(),
-		SkipHostEnv:         true,
+		GRPCDialOptions:  protocol.DialOptions(),
+		SkipHostEnv:      true,
 		// On Windows the transport is TCP, which other users can reach.
 		AutoMTLS:         runtime.GOOS == "windows",
 		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketParent()},

@@ -53,9 +53,13 @@ func environment(src source) (env []string) {
 		names = append(names, "npm_config_registry", "NPM_CONFIG_REGISTRY", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy",
 			"NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR", "GNUPGHOME", "DEVELOPER_DIR", "GOCOVERDIR", "GORACE")
 	}
+	if src.alias != "" && src.alias != "visual" {
+		// Only visual computes in parallel. Elsewhere a second thread is woken for each message, and costs memory.
+		env = append(env, "GOMAXPROCS=1")
+	}
 	if src.alias == "trace" {
 		// A replay reads back what its recording redacted.
-		env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !strings.HasPrefix(entry, "STAGEWRIGHT_") })
+		env = append(env, slices.DeleteFunc(os.Environ(), func(entry string) bool { return !strings.HasPrefix(entry, "STAGEWRIGHT_") })...)
 	}
 	for _, name := range names {
 		if value, ok := os.LookupEnv(name); ok {
@@ -68,7 +72,7 @@ func environment(src source) (env []string) {
 func (p *process) Start(context.Context) error {
 	stderr := &lineWriter{each: p.output.add}
 	stdout := &lineWriter{each: func(line string) {
-		// A handshake is "1|1|unix|/path|grpc||true". A stray print before it does no harm.
+		// A handshake is "1|1|unix|/path|grpc|". A stray print before it does no harm.
 		if !p.shaken.Load() && strings.HasPrefix(line, "1|") && strings.Count(line, "|") >= 4 {
 			p.shaken.Store(true)
 			_, _ = io.WriteString(p.handshake, line+"\n") // go-plugin reads until the pipe closes.

@@ -42,7 +42,7 @@ func (s source) ownProgram() bool { return s.value != nil || s.alias != "" }
 // ServeBuiltin is the main of this binary when the host has started it as one of its own plugins.
 func ServeBuiltin(p sdk.Plugin) {
 	// Collecting garbage while the libraries initialise would add a third to the start.
-	_ = os.Unsetenv("GOGC") // It cannot fail for a valid name.
+	_, _ = os.Unsetenv("GOGC"), os.Unsetenv("GOMAXPROCS") // They are not for its children.
 	time.AfterFunc(200*time.Millisecond, func() { debug.SetGCPercent(50) })
 	sdk.Serve(p)
 }

@@ -1,8 +1,8 @@
 // The protocol between electron-stagewright (the host) and a plugin.
 //
-// The host starts the plugin as a hashicorp/go-plugin gRPC server with broker
-// multiplexing, protocol version 1 and the cookie ELECTRON_STAGEWRIGHT_PLUGIN=1,
-// and opens one Connect stream. The plugin ends when that stream does.
+// The host starts the plugin as a hashicorp/go-plugin gRPC server, with protocol
+// version 1 and the cookie ELECTRON_STAGEWRIGHT_PLUGIN=1, and opens one Connect
+// stream. The plugin must end when that stream does: the host may have been killed.
 //
 // Both sides send requests and notices on the stream. Bodies are JSON; the
 // names below are those of the structs in the Go package plugin-sdk/protocol.
