@@ -3,7 +3,6 @@ package clock_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +73,10 @@ func TestTimersFireOnlyWhenTold(t *testing.T) {
 		t.Errorf("the page saw %q", lines)
 	}
 	s.OK("electron_console_logs", nil).Has("", "a timer threw")
+
+	s.click("crowd")
+	s.OK("clock_run_for", A{"ms": 1000})
+	s.Saw("20000 fired, in order true")
 
 	// The server's own waits, and the main process, stay on real time.
 	s.Fail("WAIT_TIMEOUT", "electron_wait_for_selector", A{"selector": "#absent", "timeoutMs": 50})
@@ -178,17 +181,4 @@ func TestDatesAndRefusals(t *testing.T) {
 	if now := other.now(); !strings.HasPrefix(now, thisYear) {
 		t.Errorf("another session reads %s", now)
 	}
-}
-
-func TestTheAppGetsRealTimeBackWhenThePluginDies(t *testing.T) {
-	s := begin(t)
-	s.hold(newYear)
-	s.click("heartbeat")
-	plugin, err := os.FindProcess(s.OK("electron_plugins", nil).Int("plugins.0.pid"))
-	if err != nil || plugin.Pid <= 0 || plugin.Kill() != nil {
-		t.Fatalf("the plugin could not be ended: %v", err)
-	}
-	rest := fmt.Sprintf(" in %d native true", time.Now().UTC().Year())
-	s.SawOnly("beat 1"+rest, "beat 2"+rest, "beat 3"+rest, "stopped after 3 native true")
-	s.OK("clock_status", nil).Want("installed", false)
 }

@@ -60,7 +60,7 @@ func TestStubsAnswerInPlaceOfHandlersUntilTheCaptureStops(t *testing.T) {
 }
 
 func TestInvokeComesFromTheSelectedWindow(t *testing.T) {
-	s := harness.Start(t, "--plugin", "ipc", "--allow-eval=main", "--plugin-config", `ipc={"invokeAllow":["balance","transfer","audit","gone"],"maxEvents":10}`)
+	s := harness.Start(t, "--plugin", "ipc", "--allow-eval=main", "--plugin-config", `ipc={"invokeAllow":["balance","transfer","audit","gone","statement"],"maxEvents":10}`)
 	app := s.Launch(bank)
 	s.OK("ipc_invoke", A{"channel": "balance", "args": []A{{"id": 3}}}).Want("result", 120)
 	app.SawOnly("balance of 3 for Bank")
@@ -68,6 +68,14 @@ func TestInvokeComesFromTheSelectedWindow(t *testing.T) {
 	s.Fail("ipc.INVOKE_FAILED", "ipc_invoke", A{"channel": "gone"}).Has("error", "no handler", "balance")
 	s.Fail("ipc.INVOKE_FAILED", "ipc_invoke", A{"channel": "audit", "timeoutMs": 50}).Has("error", "50 ms")
 	s.Fail("ipc.CHANNEL_NOT_ALLOWED", "ipc_invoke", A{"channel": "own"})
+
+	s.OK("ipc_capture_start", A{"channels": []string{"scan"}, "captureSendToRenderer": true})
+	s.OK("ipc_invoke", A{"channel": "statement"}).Want("result", A{
+		"totals": A{"eur": "100000000000000000000"}, "scan": A{"__type": "Buffer", "byteLength": 200_000_000},
+		"error": A{"__type": "TypeError", "value": "TypeError: late"},
+	})
+	s.OK("ipc_captured", nil).Want("events.0.args", "[too large]")
+	s.OK("ipc_capture_stop", nil)
 
 	s.OK("ipc_capture_start", A{"channels": []string{"*"}, "captureSend": true})
 	click(s, "flood")

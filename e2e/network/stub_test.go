@@ -40,6 +40,8 @@ func TestStubsAnswerInTheServersPlace(t *testing.T) {
 		app.want("failed", client, "/api/down")
 	}
 
+	app.want("200 second", "kept.fetch", "/api/a")
+
 	// Another origin needs a preflight, which the stub answers too.
 	other := httptest.NewTLSServer(http.NotFoundHandler())
 	defer other.Close()

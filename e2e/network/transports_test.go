@@ -30,7 +30,8 @@ func TestEveryTransportCapturesAndStubs(t *testing.T) {
 	witness := harness.NewWitness(t)
 	app.App = &harness.App{Witness: witness}
 	s.OK("electron_launch", A{"executablePath": harness.Packaged(t, "network/app.js"), "env": A{"WITNESS": witness.Path}})
-	story("fetch", "net.fetch")
+	app.want("wrapped", "wrap", "")
+	story("fetch", "net.fetch", "node.fetch", "kept.fetch")
 	s.OK("electron_stop", nil)
 
 	running := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture("network/app.js"))
@@ -43,6 +44,7 @@ func TestEveryTransportCapturesAndStubs(t *testing.T) {
 
 	s.OK("electron_inject", A{"pid": running.PID})
 	story("fetch", "node.fetch", "net.request")
+	s.OK("network_stub", stub("/other", A{})).Has("warning", "reference to fetch")
 	s.OK("electron_detach", nil)
 	for _, client := range []string{"fetch", "node.fetch", "net.request"} {
 		app.want(`200 "real"`, client, "/api/a")

@@ -122,7 +122,13 @@ func TestHooksLeaveAnAppThatIsLetGo(t *testing.T) {
 
 	s.OK("electron_attach", A{"port": app.Port()})
 	ask(s, app.Witness, "page plain main plain")
-	s.Fail("TRANSPORT_UNSUPPORTED", "probe_app", reach(t, "run", "main", "where", nil)).Want("details.capability", "supportsMainEval")
+	// Every grant is there but the transport. These two are the only capabilities that a session can lack.
+	for _, what := range []string{"run", "install"} {
+		s.Fail("TRANSPORT_UNSUPPORTED", "probe_app", reach(t, what, "main", "where", nil)).Want("details.capability", "supportsMainEval")
+	}
+	for _, request := range []string{"menu", "menuItem", "menuClick", "trays", "trayEmit", "notifications", "clipboard"} {
+		s.Fail("TRANSPORT_UNSUPPORTED", "probe_app", A{"what": "request", "fn": "native." + request}).Want("details.capability", "canAccessNativeUI")
+	}
 }
 
 func TestTheExamplePluginWorksWithItsGrantAndNotWithout(t *testing.T) {

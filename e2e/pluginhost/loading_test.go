@@ -108,7 +108,7 @@ func TestPluginsAreListedWithOnlyTheirDisclosedConfig(t *testing.T) {
 	list.Want("plugins", []A{{
 		"name": "probe", "version": "1.2.3", "state": "enabled", "pid": list.Int("plugins.0.pid"), "restarts": 0,
 		"errorCodes": []string{"probe.BLOCKED"}, "effectiveConfig": A{"greeting": "hello", "limits": []int{3}},
-		"requirements": A{"evalTargets": []string{"main", "renderer"}, "transportCapabilities": []string{"canIntercept", "supportsSurfaceTargeting"}},
+		"requirements": A{"evalTargets": []string{"main", "renderer"}, "transportCapabilities": []string{"canAccessNativeUI", "canIntercept", "supportsSurfaceTargeting"}},
 		"tools": []A{
 			{"name": "probe_app", "state": "enabled"},
 			{"name": "probe_do", "state": "enabled"},

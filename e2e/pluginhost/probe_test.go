@@ -106,7 +106,7 @@ func newProbe() sdk.Plugin {
 		Codes:  []tool.Code{blocked},
 		Needs: sdk.Needs{
 			Dispatch: true, Eval: []tool.EvalTarget{tool.Renderer, tool.Main},
-			Capabilities: []sdk.Capability{sdk.Surfaces, sdk.Network},
+			Capabilities: []sdk.Capability{sdk.Surfaces, sdk.Network, sdk.NativeUI},
 		},
 		Tools: append([]tool.Tool{
 			tool.New("do", "Behave, or misbehave.", tool.Command, p.do),

@@ -70,6 +70,13 @@ func TestCookiesAndSnapshotsNeedNoEvalAndKeepToThePartition(t *testing.T) {
 		{"origin": app.otherSite, "localStorage": []A{{"name": "role", "value": "sibling"}}},
 	})
 
+	s.OK("electron_click", A{"selector": "#leave"})
+	app.Saw("left")
+	windows := s.OK("electron_windows_list", nil).Get("count")
+	s.OK("storage_snapshot", nil).Want("effects", nil).Want("origins.2", nil).
+		Want("origins.0", A{"origin": app.otherSite, "localStorage": []A{{"name": "role", "value": "sibling"}}})
+	s.OK("electron_windows_list", nil).Want("count", windows).Want("effects", nil)
+
 	s.OK("storage_clear_cookies", A{"name": "sid", "url": app.site + "/cart"}).Want("cleared", "sid")
 	app.report(s, "cookies cart=3,sid= | elsewhere=1")
 	s.OK("storage_clear_cookies", nil).Want("cleared", "all")

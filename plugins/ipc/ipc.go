@@ -13,6 +13,8 @@ import (
 )
 
 var (
+	//go:embed js/values.js
+	valuesScript sdk.Script
 	//go:embed js/capture.js
 	captureScript sdk.Script
 	//go:embed js/invoke.js
@@ -97,7 +99,7 @@ func (p *plugin) start(ctx context.Context, a startArgs) (started, error) {
 		config
 	}{a, p.config}
 	return started{true, a.Channels}, p.captures.Start(session.ID, func() (capture, error) {
-		hook, err := session.Install(ctx, sdk.Hook{World: sdk.MainProcess, Script: captureScript, Args: options})
+		hook, err := session.Install(ctx, sdk.Hook{World: sdk.MainProcess, Script: valuesScript + captureScript, Args: options})
 		return capture{hook, a.Channels}, err
 	})
 }
@@ -195,7 +197,7 @@ func (p *plugin) invoke(ctx context.Context, a invokeArgs) (invoked, error) {
 		defer cancel()
 	}
 	call := map[string]any{"channel": a.Channel, "args": a.Args, "contentsId": session.Selected.ContentsID}
-	switch err = session.Run(bounded, sdk.MainProcess, invokeScript, "invoke", call, &result); {
+	switch err = session.Run(bounded, sdk.MainProcess, valuesScript+invokeScript, "invoke", call, &result); {
 	case tool.EvalRuntimeError.Matches(err):
 		err = invokeFailed.Errorf("Invoking %q failed: %v", a.Channel, err).With("channel", a.Channel)
 	case err != nil && bounded.Err() != nil && ctx.Err() == nil:

@@ -44,6 +44,9 @@ func stubNetwork(ctx context.Context, b *Broker, a app, spec protocol.NetworkStu
 		reach.Warning = "In an Electron 41 app whose main process was not hooked from its start, a stub may make other requests fail with net::ERR_FAILED, " +
 			"and it answers with status 0 if the app listens to webRequest."
 	}
+	if target.Agent != nil && !a.Launched() {
+		reach.Warning = strings.TrimSpace(reach.Warning + " A reference to fetch that the main process took before the stub still reaches the real server.")
+	}
 	return reach, b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, _ *kept) (removable, error) {
 		return b.services.Taps.Stub(ctx, target, spec, refusal == nil)
 	})

@@ -45,7 +45,11 @@ func runScript(ctx context.Context, b *Broker, request protocol.Aimed[protocol.S
 	}
 	if call.World == protocol.MainProcess {
 		return onApp(ctx, a, func(ctx context.Context) (codec.Raw, error) {
-			return a.runInMain(ctx, call.Source, call.Function, call.Args)
+			agent, err := a.Agent()
+			if err != nil {
+				return nil, err
+			}
+			return hook.RunInMain(ctx, agent, call.Source, call.Function, call.Args)
 		})
 	}
 	return onceOnPage(ctx, a, func(ctx context.Context, on *surface.Surface) (codec.Raw, error) {
@@ -57,14 +61,6 @@ func runScript(ctx context.Context, b *Broker, request protocol.Aimed[protocol.S
 		}
 		return hook.RunInDocument(ctx, on, call.World, call.Source, call.Function, call.Args)
 	})
-}
-
-func (a app) runInMain(ctx context.Context, source, fn string, args codec.Raw) (codec.Raw, error) {
-	agent, err := a.Agent()
-	if err != nil {
-		return nil, err
-	}
-	return hook.RunInMain(ctx, agent, source, fn, args)
 }
 
 // onceOnPage never runs a script twice, nor in a document that it was not meant for: it may have had effects.

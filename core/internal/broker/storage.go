@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/url"
 	"slices"
-	"strconv"
 
 	cdpnetwork "github.com/chromedp/cdproto/network"
 
@@ -20,12 +19,8 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-var (
-	//go:embed js/origin.page.js
-	originScript string
-	//go:embed js/partition.js
-	partitionScript string
-)
+//go:embed js/origin.page.js
+var originScript string
 
 // Cookie commands go to a page's session, not the browser's: there they apply to that page's partition.
 func storageRequests() map[string]handler {
@@ -117,15 +112,36 @@ func clearCookies(ctx context.Context, cdp *devtools.Session, filter protocol.Co
 	return done{}, err
 }
 
-// readOrigins reads the open documents: Chromium gives an origin's storage only through one of them.
+// partition is what the agent knows of the partition that a page is in.
+type partition struct {
+	// Sharing lists its webContents. Read and Unread are the origins that it has shown and shows no longer.
+	Sharing []int                    `json:"sharing"`
+	Read    []protocol.OriginStorage `json:"read"`
+	Unread  []string                 `json:"unread"`
+}
+
+// readOrigins reads an origin that is open through its own document.
 func readOrigins(ctx context.Context, _ *Broker, a app, _ struct{}) ([]protocol.OriginStorage, error) {
-	documents, err := onPage(ctx, a, func(ctx context.Context, p *page.Page) ([]*surface.Surface, error) {
-		return a.sharingPartition(ctx, p.Surface())
+	var around partition
+	documents, err := onPage(ctx, a, func(ctx context.Context, p *page.Page) (_ []*surface.Surface, err error) {
+		if id := p.Surface().Placement().ContentsID; id != 0 {
+			err = a.Link().Agent.Call(ctx, "origins.around", map[string]int{"contents": id}, &around)
+		}
+		return around.documents(a.Tree(), p.Surface()), err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return throughout(ctx, a, protocol.IsolatedWorld, func(ctx context.Context) (origins []protocol.OriginStorage, err error) {
+		add := func(read protocol.OriginStorage) {
+			known := slices.ContainsFunc(origins, func(other protocol.OriginStorage) bool { return other.Origin == read.Origin })
+			if (len(read.LocalStorage) > 0 || read.Unread) && !known {
+				origins = append(origins, read)
+			}
+		}
+		for _, read := range around.Read {
+			add(read)
+		}
 		for _, s := range documents {
 			var read protocol.OriginStorage
 			result, err := hook.RunInDocument(ctx, s, protocol.IsolatedWorld, originScript, "read", nil)
@@ -135,37 +151,27 @@ func readOrigins(ctx context.Context, _ *Broker, a app, _ struct{}) ([]protocol.
 			if err != nil && !surface.IsGone(err) {
 				return nil, err
 			}
-			known := slices.ContainsFunc(origins, func(other protocol.OriginStorage) bool { return other.Origin == read.Origin })
-			if len(read.LocalStorage) > 0 && !known {
-				origins = append(origins, read)
-			}
+			add(read)
+		}
+		for _, origin := range around.Unread {
+			add(protocol.OriginStorage{Origin: origin, Unread: true})
 		}
 		return origins, nil
 	})
 }
 
-// sharingPartition lists the documents in a surface's partition, whole pages before frames,
-// whose storage may be a separate one. Without the main process only its own page is known to be.
-func (a app) sharingPartition(ctx context.Context, on *surface.Surface) ([]*surface.Surface, error) {
-	var ids []int
-	if id := on.Placement().ContentsID; id != 0 {
-		result, err := a.runInMain(ctx, partitionScript, "sharing", codec.Raw(strconv.Itoa(id)))
-		if err != nil {
-			return nil, err
-		}
-		if err := codec.Unmarshal(result, &ids); err != nil {
-			return nil, err
-		}
-	}
+// documents lists those in the partition, whole pages before frames, whose storage may
+// be a separate one. Without the main process only a surface's own page is known to be in it.
+func (p partition) documents(tree *surface.Tree, on *surface.Surface) []*surface.Surface {
 	var pages, frames []*surface.Surface
-	for _, s := range a.Tree().All() {
+	for _, s := range tree.All() {
 		switch {
-		case !s.HasWorld() || (s.Contents() != on.Contents() && !slices.Contains(ids, s.Placement().ContentsID)):
+		case !s.HasWorld() || (s.Contents() != on.Contents() && !slices.Contains(p.Sharing, s.Placement().ContentsID)):
 		case s.Kind() == surface.Frame:
 			frames = append(frames, s)
 		default:
 			pages = append(pages, s)
 		}
 	}
-	return append(pages, frames...), nil
+	return append(pages, frames...)
 }

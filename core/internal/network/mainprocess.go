@@ -13,18 +13,30 @@ import (
 
 const mainModule = "network"
 
-//go:embed js/requests.js
-var mainScript string
+var (
+	//go:embed js/requests.js
+	mainScript string
+	//go:embed js/steady.js
+	steadyScript string
+	//go:embed js/slot.js
+	slotScript string
+)
 
-// BootModule is for a launched app to load before its own code. It makes stubbing safe on Electron 41.
-//
-//go:embed js/steady.js
-var BootModule string
+// BootModules are for a launched app to load before its own code.
+func BootModules() []mainagent.Module {
+	return []mainagent.Module{{Name: "steady", Source: steadyScript}, {Name: "slot", Source: slotScript}}
+}
 
-// steady turns BootModule's remedy on, before any interception. An app that was not launched refuses, and goes without.
-func steady(ctx context.Context, app App) {
-	if app.Agent != nil {
-		_ = app.Agent.Call(ctx, "network.steady", nil, nil)
+// steady turns the remedy of js/steady.js on, before any interception. An app that was not launched refuses, and goes without.
+func (all *Taps) steady(ctx context.Context, app App) {
+	all.mu.Lock()
+	t := all.open[app.Tree]
+	all.mu.Unlock()
+	if app.Agent == nil || (t != nil && t.steadied.Load()) {
+		return
+	}
+	if err := app.Agent.Call(ctx, "network.steady", nil, nil); err == nil && t != nil {
+		t.steadied.Store(true)
 	}
 }
 

@@ -65,7 +65,7 @@ func (all *Taps) Stub(ctx context.Context, app App, spec protocol.NetworkStub, m
 	spec.Status, spec.Headers = cmp.Or(spec.Status, http.StatusOK), lowered(spec.Headers)
 	s := &Stub{spec: spec, mayRunCode: mayRunCode, taps: all, app: app, delayed: map[*time.Timer]func(){}}
 	s.abort, _ = abortionOf(spec.Abort)
-	steady(ctx, app)
+	all.steady(ctx, app)
 	if err := all.relay.open(ctx); err != nil {
 		return nil, err
 	}

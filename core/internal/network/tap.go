@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/fetch"
 	cdpnetwork "github.com/chromedp/cdproto/network"
@@ -30,7 +31,7 @@ const (
 type App struct {
 	Tree  *surface.Tree
 	Agent *mainagent.Agent
-	// Unsteady marks an Electron 41 without BootModule, in which a request that
+	// Unsteady marks an Electron 41 without BootModules, in which a request that
 	// is sent on may fail. Stubs then do without the relay.
 	Unsteady bool
 }
@@ -54,6 +55,7 @@ type tap struct {
 	// finished holds ended requests until their bodies have been read.
 	finished chan func()
 	hurry    chan struct{}
+	steadied atomic.Bool
 
 	// mu is taken on the connections' readers, so nothing waits while holding it.
 	mu      sync.Mutex

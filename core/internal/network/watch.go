@@ -50,8 +50,10 @@ func (all *Taps) Watch(ctx context.Context, app App, spec protocol.NetworkWatch,
 	return w, nil
 }
 
-// Remove ends the watch.
+// Remove ends the watch. It does not wait for the app, whose requests go the same way with or without one.
 func (w *Watch) Remove(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	cancel()
 	_ = w.taps.change(ctx, w.app, func(t *tap) { t.watches = without(t.watches, w) }) // The app was told; it need not answer.
 }
 

@@ -158,11 +158,11 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 	}
 	config := map[string]bool{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
 	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
-	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "focus", "trays", "notifications"} {
+	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "focus", "trays", "notifications", "origins"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
 	}
 	if s.Launched() {
-		modules = append(modules, mainagent.Module{Name: "steady", Source: network.BootModule})
+		modules = append(modules, network.BootModules()...)
 	}
 	return r.link.Agent.Start(ctx, mainagent.Setup{
 		Modules: modules,

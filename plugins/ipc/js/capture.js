@@ -15,6 +15,9 @@ const { app, ipcMain, webContents } = require('electron');
 
 const MAX_ARGS_CHARS = 32 * 1024;
 
+/** @type {typeof import('./values').toJSON} */
+const toJSON = /** @type {any} */ (exports).toJSON;
+
 /** @type {Options} */
 let options;
 /** @type {{channel: string, args: string}[]} */
@@ -34,18 +37,9 @@ const watched = (channel) =>
 function copy(args) {
   if (events.length >= options.maxEvents) return '';
   try {
-    const json = JSON.stringify(args, function (key, value) {
-      if (options.redact.includes(key) && !Array.isArray(this)) return '[redacted]';
-      if (typeof value === 'bigint') return String(value);
-      if (value instanceof Map) return Object.fromEntries(value);
-      if (value instanceof Set) return [...value];
-      const bytes = this[key];
-      const binary = ArrayBuffer.isView(bytes) || bytes instanceof ArrayBuffer;
-      return binary ? { __type: bytes.constructor.name, byteLength: bytes.byteLength } : value;
-    });
-    return json.length > MAX_ARGS_CHARS ? `"[too large: ${json.length} characters]"` : json;
-  } catch {
-    return '"[unserialisable]"';
+    return toJSON(args, MAX_ARGS_CHARS, options.redact);
+  } catch (error) {
+    return error instanceof RangeError ? '"[too large]"' : '"[unserialisable]"';
   }
 }
 

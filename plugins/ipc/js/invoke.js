@@ -1,5 +1,10 @@
 const { ipcMain, webContents } = require('electron');
 
+const MAX_RESULT_CHARS = 16 * 1024 * 1024;
+
+/** @type {typeof import('./values').toJSON} */
+const toJSON = /** @type {any} */ (exports).toJSON;
+
 /**
  * Finds and calls a handler as Electron does for a renderer: the window's own handlers come first.
  * @param {{channel: string, args: unknown[], contentsId: number}} call
@@ -23,5 +28,11 @@ exports.invoke = async ({ channel, args, contentsId }) => {
     frameId: frame?.routingId ?? 0,
     processId: frame?.processId ?? 0,
   };
-  return { result: (await handler(event, ...args)) ?? null };
+  const result = await handler(event, ...args);
+  try {
+    return { result: JSON.parse(toJSON(result, MAX_RESULT_CHARS)) };
+  } catch (error) {
+    // The handler has run, so this is no failure: a caller would run it again.
+    return { result: error instanceof RangeError ? '[too large]' : '[unserialisable]' };
+  }
 };

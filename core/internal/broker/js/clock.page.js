@@ -28,6 +28,8 @@ const real = {
 
 /** @type {{[id: number]: Timer}} */
 const timers = Object.create(null);
+/** The same timers, the next to fire last. @type {Timer[]} */
+const queue = [];
 // Far above the browser's own ids: the app may still clear a timer from before the clock.
 let lastId = 2 ** 30 + Math.floor(Math.random() * 2 ** 29);
 let turn = 0;
@@ -61,12 +63,24 @@ function adopt({ time, at, ticking }) {
   wakeFor(earliest());
 }
 
-function earliest() {
-  /** @type {Timer | undefined} */
-  let first;
-  for (const id in timers) if (!first || timers[id].due < first.due) first = timers[id];
-  return first;
+/** @returns {Timer | undefined} */
+const earliest = () => queue[queue.length - 1];
+
+/** Where a timer is in the queue, or belongs. Of two that are due together the older fires first. @param {Timer} timer */
+function placeOf({ due, id }) {
+  let [low, high] = [0, queue.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((queue[middle].due - due || queue[middle].id - id) > 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
+
+/** @param {Timer} timer */
+const enqueue = (timer) => queue.splice(placeOf(timer), 0, timer);
+/** @param {Timer} timer */
+const dequeue = (timer) => queue.splice(placeOf(timer), 1);
 
 /**
  * Keeps one real timer for the next fake one, while the clock ticks.
@@ -112,12 +126,14 @@ function schedule(kind, delay, run, repeats) {
   const every = repeats ? wait : undefined;
   const timer = { id: ++lastId, kind, due: Math.ceil(ticks()) + wait, every, depth: depth + 1, run };
   timers[timer.id] = timer;
+  enqueue(timer);
   wakeFor(timer);
   return timer.id;
 }
 
 /** @param {number} id */
 function forget(id) {
+  if (timers[id]) dequeue(timers[id]);
   delete timers[id];
   if (removed && !earliest()) for (const undo of afterLastTimer.splice(0)) undo();
 }
@@ -125,9 +141,12 @@ function forget(id) {
 /** @param {Timer} timer */
 function fire(timer) {
   if (timer.every === undefined) forget(timer.id);
-  else
+  else {
+    dequeue(timer);
     timer.due =
       timer.due + timer.every > ticks() ? timer.due + timer.every : Math.ceil(ticks()) + timer.every;
+    enqueue(timer);
+  }
   depth = timer.depth;
   try {
     timer.run();
@@ -142,8 +161,7 @@ function fire(timer) {
  */
 async function jump(end) {
   base = end;
-  const due = Object.values(timers).filter((timer) => timer.due <= end);
-  for (const timer of due.toSorted((a, b) => a.due - b.due)) {
+  for (const timer of queue.filter(({ due }) => due <= end).toReversed()) {
     if (!timers[timer.id]) continue;
     fire(timer);
     await nextTask();

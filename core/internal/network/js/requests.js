@@ -109,8 +109,36 @@ const reason = (error) =>
 const tapFetch = (original) =>
   function fetch(input, init) {
     const url = URL.parse(input instanceof Request ? input.url : String(input))?.href;
-    return url && matters(url) ? fetchTapped(original, url, input, init) : original(input, init);
+    return url && !within && matters(url) ? fetchTapped(original, url, input, init) : original(input, init);
   };
+
+// An app's own fetch may lead to Node's, or to net.request. That is still one request.
+let within = false;
+
+/** @type {(original: typeof fetch, ...args: Parameters<typeof fetch>) => Promise<Response>} */
+function passOn(original, input, init) {
+  within = true;
+  try {
+    return original(input, init);
+  } finally {
+    within = false;
+  }
+}
+
+/**
+ * Taps the slot of slot.js, if the app has it, and the global unless that only leads there.
+ * @param {Agent} agent
+ */
+function tapFetches(agent) {
+  let booted;
+  try {
+    booted = agent.call('network.slot');
+    agent.patch(/** @type {{fetch: typeof fetch}} */ (booted.slot), 'fetch', tapFetch);
+  } catch {
+    // The app was running before we came.
+  }
+  if (globalThis.fetch !== booted?.standIn) agent.patch(globalThis, 'fetch', tapFetch);
+}
 
 /** @type {(original: typeof fetch, url: string, ...args: Parameters<typeof fetch>) => Promise<Response>} */
 async function fetchTapped(original, url, input, init) {
@@ -131,7 +159,7 @@ async function fetchTapped(original, url, input, init) {
   try {
     const asking = exchange.ask();
     const answer = asking && (await unlessAborted(asking, init?.signal ?? given?.signal));
-    const response = answer ? stubbedResponse(answer, url, method) : await original(input, init);
+    const response = answer ? stubbedResponse(answer, url, method) : await passOn(original, input, init);
     const outcome = { status: response.status, responseHeaders: plain(response.headers) };
     if (!wantsBody(response.headers.get('content-type'))) end(outcome);
     else {
@@ -173,7 +201,7 @@ const tapRequest =
     /** @type {any} */
     const request = original(...args);
     // No public method tells the address, which may have been given in six parts.
-    if (matters(request._urlLoaderOptions.url)) follow(request, request._urlLoaderOptions);
+    if (!within && matters(request._urlLoaderOptions.url)) follow(request, request._urlLoaderOptions);
     return request;
   };
 
@@ -272,7 +300,7 @@ function stubbedMessage(answer, method) {
 /** @type {import('../../mainagent/js/types').Install} */
 module.exports = (agent) => {
   emit = agent.emit;
-  agent.patch(globalThis, 'fetch', tapFetch);
+  tapFetches(agent);
   agent.patch(net, 'request', tapRequest);
   agent.handle('network.interest', (wanted) => void (interest = wanted));
   agent.handle('network.flush', () => setImmediate());
