@@ -56,7 +56,7 @@ func checkSandbox(ctx context.Context, electron string) Check {
 		return found("sandbox", Pass, "Chromium's sandbox can use its setuid helper.")
 	}
 	return found("sandbox", Fail, "User namespaces are restricted and %s is not setuid root, so Electron will abort.", helper).
-		fix(launch.SandboxHint)
+		fix(launch.SandboxHint(electron))
 }
 
 func checkDisplay(headless bool) Check {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -54,7 +55,7 @@ func checkScript(dir, script string) error {
 	case pkg.Scripts[script] == "":
 		return tool.BadArgument.Errorf("The package.json in %s has no script %q.", dir, script).
 			With("available", slices.Sorted(maps.Keys(pkg.Scripts)))
-	case strings.HasPrefix(script, "-") || strings.ContainsAny(script, `"%^&|<>!`):
+	case strings.HasPrefix(script, "-") || strings.ContainsAny(script, `"%^&|<>!`) || runtime.GOOS == "windows" && strings.Contains(script, " "):
 		// On Windows a package manager is a batch file, whose arguments go through the shell.
 		return tool.BadArgument.Errorf("The script name %q cannot be passed on safely: rename the script.", script)
 	}

@@ -29,7 +29,7 @@ func InstallHint(why error) string {
 	if pkg, ok := errors.AsType[notDownloaded](why); ok {
 		return `Download it: node "` + filepath.Join(string(pkg), "install.js") + `".`
 	}
-	return "Run npm install --save-dev electron in the app's folder, or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron."
+	return "Run npm install --save-dev electron in the app's folder, or start the server with ELECTRON_OVERRIDE_DIST_PATH set."
 }
 
 // FindElectron returns the executable in ELECTRON_OVERRIDE_DIST_PATH, else that of

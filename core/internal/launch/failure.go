@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,10 +18,14 @@ import (
 )
 
 // LibrariesHint says how to get what Electron is linked against.
-const LibrariesHint = "Install Electron's system libraries; on Debian and Ubuntu: apt-get install libgtk-3-0 libnss3 libasound2 libgbm1."
+const LibrariesHint = "Install Electron's system libraries; on Debian and Ubuntu: apt-get install libgtk-3-0 libnss3 libgbm1 libasound2 " +
+	"(libasound2t64 from Ubuntu 24.04)."
 
-// SandboxHint says how to let Chromium's sandbox work.
-const SandboxHint = "Make chrome-sandbox, beside the executable, belong to root with mode 4755, or allow unprivileged user namespaces."
+// SandboxHint says how to let the sandbox of an Electron work.
+func SandboxHint(electron string) string {
+	return fmt.Sprintf("Run sudo chown root %[1]q && sudo chmod 4755 %[1]q, or allow unprivileged user namespaces.",
+		filepath.Join(filepath.Dir(electron), "chrome-sandbox"))
+}
 
 // startup is what the agent has told of an app's start.
 type startup struct {
@@ -111,7 +116,7 @@ func (a *instance) judgeStart(ctx context.Context, outcome <-chan error) error {
 		select {
 		case <-a.startup.changed:
 		case <-a.exited:
-			return explainExit(a.Exit(), a.startup.get())
+			return a.explainExit()
 		case <-expired:
 			return a.explainTimeout(ctx)
 		case waitErr = <-outcome:
@@ -154,7 +159,8 @@ var failedLoad = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`Failed to load URL: (.+) with error: (\w+)`)
 })
 
-func explainExit(exit link.Exit, trouble mainagent.Trouble) error {
+func (a *instance) explainExit() error {
+	exit, trouble := a.Exit(), a.startup.get()
 	failure := tool.LaunchFailed.Errorf("The app %s before it opened a window.", ending(exit))
 	said := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(exit.Stderr, phrase) })
@@ -167,7 +173,7 @@ func explainExit(exit link.Exit, trouble mainagent.Trouble) error {
 		failure = tool.LaunchFailed.Errorf("Electron needs the library %s, which is missing.", library[1]).
 			With("missing_library", library[1]).Next(LibrariesHint)
 	case said("SUID sandbox helper", "No usable sandbox", "Failed to move to new namespace"):
-		failure = tool.LaunchFailed.Errorf("Chromium's sandbox cannot work on this machine, so Electron aborted.").Next(SandboxHint)
+		failure = tool.LaunchFailed.Errorf("Chromium's sandbox cannot work on this machine, so Electron aborted.").Next(SandboxHint(a.run.plan.electron))
 	case said("Missing X server", "cannot open display", "Failed to connect to Wayland display"):
 		failure = tool.LaunchFailed.Errorf("Electron cannot open the display.").
 			Next("Correct DISPLAY, or start the server with --headless.")

@@ -19,11 +19,13 @@ const (
 	// maxStructured is the longest envelope that is repeated as structuredContent.
 	maxStructured = 50_000
 	maxInFlight   = 1024
+	// maxHeld bounds the arguments of all calls in flight together, which may wait long in a queue.
+	maxHeld = 2 * maxRequest
 )
 
 func (c *conversation) startCall(ctx context.Context, r *request) {
 	ctx, cancel := context.WithCancel(ctx)
-	if err := c.calls.add(string(r.ID), cancel); err != nil {
+	if err := c.calls.add(string(r.ID), flight{cancel, len(r.Params.Arguments)}); err != nil {
 		cancel()
 		c.refuse(r.ID, mcp.INVALID_REQUEST, err.Error())
 		return
@@ -71,21 +73,29 @@ func (c *conversation) response(r *request, reply dispatch.Reply) []byte {
 // inFlight lets a client cancel calls by request id.
 type inFlight struct {
 	mu    sync.Mutex
-	calls map[string]context.CancelFunc
+	calls map[string]flight
+	held  int
 }
 
-func (f *inFlight) add(id string, cancel context.CancelFunc) error {
+type flight struct {
+	cancel context.CancelFunc
+	size   int
+}
+
+func (f *inFlight) add(id string, call flight) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	switch {
 	case f.calls == nil:
-		f.calls = map[string]context.CancelFunc{}
-	case f.calls[id] != nil:
+		f.calls = map[string]flight{}
+	case f.calls[id].cancel != nil:
 		return fmt.Errorf("a call with the id %.100s is still running", id)
 	case len(f.calls) >= maxInFlight:
 		return fmt.Errorf("%d calls are already running", maxInFlight)
+	case f.held+call.size > maxHeld:
+		return fmt.Errorf("the arguments of the running calls would pass %d MiB", maxHeld>>20)
 	}
-	f.calls[id] = cancel
+	f.calls[id], f.held = call, f.held+call.size
 	return nil
 }
 
@@ -101,7 +111,8 @@ func (f *inFlight) cancel(id string) {
 func (f *inFlight) take(id string) context.CancelFunc {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	cancel := f.calls[id]
+	call := f.calls[id]
 	delete(f.calls, id)
-	return cancel
+	f.held -= call.size
+	return call.cancel
 }
