@@ -80,6 +80,8 @@ func TestInjectReachesEverythingAndLeavesNothing(t *testing.T) {
 	s.OK("electron_detach", nil)
 	settles(t, app, unhooked)
 
+	write(t, app.Path+".busy", "")
+	app.Saw("busy")
 	s.OK("electron_inject", A{"pid": app.PID}).Want("transport", "injector").Want("windows.0.title", "Notes").
 		Want("capabilities.supportsInteraction", true).Want("capabilities.supportsMainEval", true)
 	if ports := listening(t, app.PID); ports != nil {

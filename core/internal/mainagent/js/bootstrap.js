@@ -13,7 +13,11 @@ function bootstrap({ file, pid, channels, keepInspector }) {
     const connect = builtin('node:module').createRequire(file)(file);
     if (channels) connect(channels);
   } finally {
-    // Closing waits for this very call to end, so it cannot be done here.
-    if (!keepInspector) process.nextTick(builtin('node:inspector').close);
+    // Closing waits for this very call to end, so it cannot be done here. A running app got the request to open
+    // twice, as an interrupt and through its event loop, which must turn first or would open the port again.
+    const { setImmediate } = builtin('node:timers');
+    const { close } = builtin('node:inspector');
+    if (!channels) process.nextTick(close);
+    else if (!keepInspector) setImmediate(() => setImmediate(close));
   }
 }
