@@ -62,4 +62,11 @@ func TestEditorsTakeAndGiveExactText(t *testing.T) {
 		s.Fail("TYPE_NO_EFFECT", "electron_keyboard_type", on(locked, "text", "x"))
 		s.OK("electron_get_value", on(locked)).Want("value", "locked")
 	}
+
+	// With its listeners wrapped, as error reporters do, only a search of the heap finds Monaco.
+	// That outlasts the edit's lease, and the edit must still go in once, at the end.
+	s.OK("electron_click", on("text=Wrap listeners"))
+	s.OK("electron_expect_text", on("#monaco .view-lines", "contains", "let a = 1", "timeoutMs", 30000))
+	everywhere("electron_type_into_editor", "text", "0")
+	wantEverywhere("let a = 10")
 }

@@ -32,6 +32,8 @@ func TestFormsKeepWhatTheyWereGiven(t *testing.T) {
 	s.OK("electron_type_into_editor", on("#cell", "text", "clicked first"))
 	expect(t, app, `short "1234"`, `pin "1234"`, `day "2030-02-03"`, `cellField "clicked first"`)
 
+	s.Fail("TYPE_NO_EFFECT", "electron_type", on("#redrawn", "text", "new")).Want("details.value", "old")
+	s.OK("electron_type", on(".fleeting", "text", "new")).Has("warning", "removed the field")
 	s.OK("electron_type", on("#drawn", "text", "new")).Has("warning", "cannot be read back")
 	s.OK("electron_type_into_editor", on("#drawn", "text", "er"))
 	expect(t, app, "drawn new", "drawn newer")
@@ -49,9 +51,11 @@ func TestFormsKeepWhatTheyWereGiven(t *testing.T) {
 	s.Fail("TYPE_NO_EFFECT", "electron_clear_input", on("#stubborn"))
 	s.Fail("TYPE_NO_EFFECT", "electron_keyboard_type", on("#stubborn", "text", "x"))
 	s.Fail("TYPE_NO_EFFECT", "electron_keyboard_type", on("#count", "text", "xyz"))
+	s.Fail("TYPE_NO_EFFECT", "electron_keyboard_type", on("#count", "text", "-")) // It shows, and is no number.
+	s.OK("electron_clear_input", on("#count"))
 	s.OK("electron_keyboard_type", on("#count", "text", "4"))
 	s.OK("electron_keyboard_type", on("#notes", "text", "A\n😀")).Want("typed", 4)
-	expect(t, app, `count "4"`, `notes "A"`, `notes "A\n"`, `notes "A\n😀"`)
+	expect(t, app, `count ""`, `count ""`, `count "4"`, `notes "A"`, `notes "A\n"`, `notes "A\n😀"`)
 
 	for _, text := range []string{"one\n\n  two  \n", strings.Repeat("  a line & <b>\n\n", 2000), "plain"} {
 		for _, field := range []string{"#notes", "#rich"} {

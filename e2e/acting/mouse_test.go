@@ -10,6 +10,14 @@ import (
 func TestTheMouseGoesOnlyWhereAPersonsCould(t *testing.T) {
 	s, app := show(t, "mouse.html")
 
+	// In a frameless window the system keeps the mouse for a drag region, even one under the target.
+	for _, dead := range []string{"#in-bar", "#over-bar"} {
+		s.Fail("ELEMENT_NOT_VISIBLE", "electron_click", once(dead)).Has("error", "drag region").Has("details.covered_by", "bar")
+	}
+	s.Fail("ELEMENT_NOT_VISIBLE", "electron_click", A{"position": A{"x": 400, "y": 10}, "timeoutMs": 0})
+	s.OK("electron_click", on("#no-drag"))
+	expect(t, app, "no-drag")
+
 	s.Fail("ELEMENT_NOT_VISIBLE", "electron_click", once("#pay")).Has("details.covered_by", "Accept the terms")
 	s.Fail("ELEMENT_NOT_VISIBLE", "electron_type", once("#name", "text", "x")).Has("details.covered_by", "Accept the terms")
 	s.Fail("ELEMENT_NOT_VISIBLE", "electron_key", once("#name", "key", "x"))
@@ -42,6 +50,18 @@ func TestTheMouseGoesOnlyWhereAPersonsCould(t *testing.T) {
 	s.OK("electron_click", on("#submit"))
 	expect(t, app, "body", "submit")
 
+	// Or it spoils the button in another way, and no click comes of the press.
+	for field, mishap := range map[string]string{"#redraws": "drawn anew", "#disables": "disabled"} {
+		s.OK("electron_type", on(field, "text", "x"))
+		s.Fail("ELEMENT_NOT_VISIBLE", "electron_click", on("#save")).Has("error", mishap)
+		s.OK("electron_click", on("#save")).Want("warning", nil)
+		expect(t, app, "save")
+	}
+	s.OK("electron_click", on("#cell")).Has("warning", "no click")
+	s.OK("electron_click", on("#opener")).Want("warning", nil)
+	s.OK("electron_click", on("#first", "clickCount", 2)).Has("landed_on", "Second")
+	expect(t, app, "cell pressed", "opener pressed", "first", "second")
+
 	s.OK("electron_click", on("#canvas", "position", A{"x": 5, "y": 5}, "modifiers", []string{"Shift"}))
 	s.OK("electron_click", on("#canvas", "button", "middle")).Want("button", "middle")
 	s.OK("electron_click", on("#canvas", "clickCount", 2)).Want("clickCount", 2)
@@ -69,6 +89,9 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 		<button id=stuck onpointerover="this.onpointerover = null; stall(1500)">Stuck</button>
 		<button id=heavy onclick="stall(1500)">Heavy</button>
 		<button id=slow onpointerover="this.onpointerover = null; stall(300)">Slow</button>
+		<button id=dull onmousedown="stall(this.ms ?? 1500); this.ms = 300" onmouseup="saw('released')" onclick="saw('clicked', event.detail)">Dull</button>
+		<div id=dial onwheel="event.preventDefault(); saw('wheel')">Dial</div>
+		<input type=file id=upload onchange="saw('chosen')">
 		<input id=field onkeydown="if (event.key == 'b') stall(300)" oninput="saw(value)">`)
 
 	// Cancelled while it waits for its target.
@@ -88,6 +111,13 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 	s.OK("electron_click", on("#enable"))
 	expect(t, app, "stalling", "pressed enable")
 
+	// Cancelled when the app has the press, and not yet the release.
+	queued = s.Go("electron_click", on("#dull"))
+	app.Saw("stalling")
+	queued.Cancel()
+	s.OK("electron_click", on("#enable"))
+	expect(t, app, "pressed dull", "stalling", "pressed enable")
+
 	// A click that did land is reported as such, so that it is not repeated.
 	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#heavy", "timeoutMs", 100)).Want("details.process", "renderer").Want("details.delivered", true)
 	expect(t, app, "pressed heavy", "stalling")
@@ -95,6 +125,13 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 	// A caller that still waits gets its input through, once.
 	s.OK("electron_click", on("#slow"))
 	expect(t, app, "stalling", "pressed slow")
+	s.OK("electron_click", on("#dull", "clickCount", 2, "timeoutMs", 30000))
+	expect(t, app, "pressed dull", "stalling", "released", "clicked 1", "pressed dull", "stalling", "released", "clicked 2")
+	s.OK("electron_scroll", on("#dial", "dy", 40)).Want("position", nil)
+	for range 2 {
+		s.OK("electron_set_files", on("#upload", "paths", []string{harness.Fixture("kit.js")}))
+	}
+	expect(t, app, "wheel", "chosen", "chosen")
 	s.OK("electron_keyboard_type", on("#field", "text", "abcd"))
 	expect(t, app, "a", "stalling", "ab", "abc", "abcd")
 }

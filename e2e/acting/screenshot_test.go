@@ -7,7 +7,10 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/electron-stagewright/stagewright-go/e2e/harness"
@@ -123,6 +126,14 @@ func TestPicturesOfHiddenWindowsAreFresh(t *testing.T) {
 	}
 }
 
+// limitFiles sets the most bytes that the server can write to a file.
+func limitFiles(t *testing.T, s *harness.Server, size string) {
+	t.Helper()
+	if out, err := exec.Command("prlimit", "--pid", strconv.Itoa(s.Cmd.Process.Pid), "--fsize="+size+":").CombinedOutput(); err != nil {
+		t.Fatalf("prlimit: %v: %s", err, out)
+	}
+}
+
 func TestAPictureReplacesOnlyAPicture(t *testing.T) {
 	s := harness.Start(t)
 	s.Launch("acting/pictures.js")
@@ -138,6 +149,15 @@ func TestAPictureReplacesOnlyAPicture(t *testing.T) {
 	picture(t, s, A{"path": path}).wantSize(600, 450)
 	picture(t, s, on("#corner", "path", path)).wantSize(60, 40)
 	s.Fail("FILE_EXISTS", "electron_screenshot", A{"path": path, "format": "jpeg"})
+	if runtime.GOOS == "linux" {
+		whole, _ := os.ReadFile(path)
+		limitFiles(t, s, "64") // As on a full disk, the write fails halfway.
+		s.Fail("BAD_ARGUMENT", "electron_screenshot", A{"path": path}).Has("error", "cannot be saved")
+		limitFiles(t, s, "unlimited")
+		if kept, _ := os.ReadFile(path); !bytes.Equal(kept, whole) {
+			t.Error("a picture that could not be saved has spoilt the one before")
+		}
+	}
 	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 {
 		t.Errorf("the folder holds %v", entries)
 	}

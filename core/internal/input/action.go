@@ -43,29 +43,31 @@ type order struct {
 	ID      int64 `json:"id"`
 	Lease   int64 `json:"lease"`
 	Presses int   `json:"presses,omitzero"`
+	Held    bool  `json:"held,omitzero"`
 }
 
 var lastOrder atomic.Int64
 
 // approach holds the arguments of the script's aim functions. Each reads its own.
 type approach struct {
-	Guard    *order   `json:"guard,omitzero"`
-	Position *Point   `json:"position,omitzero"`
-	Force    bool     `json:"force,omitzero"`
-	AnyState bool     `json:"anyState,omitzero"`
-	Centre   bool     `json:"centre,omitzero"`
-	Steady   bool     `json:"steady,omitzero"`
-	Single   bool     `json:"single,omitzero"`
-	Resume   bool     `json:"resume,omitzero"`
-	Replace  bool     `json:"replace,omitzero"`
-	Want     *bool    `json:"want,omitzero"`
-	Values   []string `json:"values,omitzero"`
-	Index    *int     `json:"index,omitzero"`
-	Count    int      `json:"count,omitzero"`
-	DX       float64  `json:"dx,omitzero"`
-	DY       float64  `json:"dy,omitzero"`
-	Absolute bool     `json:"absolute,omitzero"`
-	Mouse    *Point   `json:"mouse,omitzero"`
+	Guard     *order   `json:"guard,omitzero"`
+	Position  *Point   `json:"position,omitzero"`
+	Force     bool     `json:"force,omitzero"`
+	AnyState  bool     `json:"anyState,omitzero"`
+	Centre    bool     `json:"centre,omitzero"`
+	Steady    bool     `json:"steady,omitzero"`
+	Frameless bool     `json:"frameless,omitzero"`
+	Single    bool     `json:"single,omitzero"`
+	Resume    bool     `json:"resume,omitzero"`
+	Replace   bool     `json:"replace,omitzero"`
+	Want      *bool    `json:"want,omitzero"`
+	Values    []string `json:"values,omitzero"`
+	Index     *int     `json:"index,omitzero"`
+	Count     int      `json:"count,omitzero"`
+	DX        float64  `json:"dx,omitzero"`
+	DY        float64  `json:"dy,omitzero"`
+	Absolute  bool     `json:"absolute,omitzero"`
+	Mouse     *Point   `json:"mouse,omitzero"`
 }
 
 // readiness is the answer of the script's aim functions.
@@ -86,6 +88,7 @@ type readiness struct {
 	Empty     bool      `json:"empty"`
 	OpenEnded bool      `json:"openEnded"` // the browser cannot select all that the field holds
 	Idle      bool      `json:"idle"`      // nothing has the focus
+	Due       float64   `json:"due"`       // the end of the lease, on the page's clock
 	Done      bool      `json:"done"`
 	State     string    `json:"state"`
 	Values    []string  `json:"values"` // of the options that were asked for
@@ -209,6 +212,7 @@ func (a *action) look(ctx context.Context) (*spot, error) {
 	a.args.Centre = false
 	if !a.unguarded {
 		args.Guard = &s.order
+		args.Frameless = a.pointer && a.page.Surface().Placement().Frameless
 	}
 	var err error
 	query := page.Query{Target: a.target, Act: true, Fn: a.fn, Args: args}

@@ -35,6 +35,7 @@ type verdict struct {
 	Refused   int      `json:"refused"`
 	Fault     string   `json:"fault"`
 	On        string   `json:"on"`
+	Mishap    string   `json:"mishap"`
 	Prevented bool     `json:"prevented"`
 	Password  bool     `json:"password"`
 	Content   *content `json:"content"`
@@ -86,7 +87,7 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	defer cancel()
 	answers := make([]page.Started, len(s.posts))
 	for i, post := range s.posts {
-		ask, args := "verdict", any(map[string]int64{"id": s.order.ID, "patience": patience.Milliseconds()})
+		ask, args := "verdict", any(guardID{s.order.ID})
 		if i == 0 && d.ask != "" {
 			ask, args = d.ask, d.args
 		}

@@ -5,9 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
-	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -19,11 +17,13 @@ type edit struct {
 	Text    *string `json:"text,omitzero"`
 	Replace bool    `json:"replace"`
 	AtEnd   bool    `json:"atEnd"`
+	Due     float64 `json:"due"`
 }
 
 // edited is the result of editorScript.
 type edited struct {
 	Lost     bool   `json:"lost"`
+	Late     bool   `json:"late"`
 	ReadOnly bool   `json:"readOnly"`
 	Changed  bool   `json:"changed"`
 	Exact    bool   `json:"exact"`
@@ -45,22 +45,22 @@ func (e Editor) Document(ctx context.Context, p *page.Page, found page.Found) (s
 	return result.Text, err
 }
 
-func editDocument(ctx context.Context, p *page.Page, s *spot, t Text) (Typed, error) {
-	result, sent, err := useEditor(ctx, p, s.found.Related(s.Pin), edit{Text: &t.Text, Replace: t.Replace, AtEnd: s.Fresh})
+func editDocument(ctx context.Context, p *page.Page, s *spot, e edit) (v verdict, typed Typed, err error) {
+	result, sent, err := useEditor(ctx, p, s.found.Related(s.Pin), e)
 	switch {
 	case err != nil && sent:
-		_, err = cutShort(err)
-		return Typed{}, err
-	case err != nil:
-		return Typed{}, err
+		v, err = cutShort(err)
+	case err != nil, result.Exact:
+	case result.Late:
+		v = withdrawn(late)
 	case result.ReadOnly:
-		return Typed{}, tool.ElementDisabled.Errorf("The editor is read-only.")
-	case result.Exact:
-		return Typed{}, nil
+		err = tool.ElementDisabled.Errorf("The editor is read-only.")
 	case !result.Changed:
-		return Typed{}, noEffect("The editor did not take the text.")
+		err = noEffect("The editor did not take the text.")
+	default:
+		typed.Value = &result.Text
 	}
-	return Typed{Value: &result.Text}, nil
+	return v, typed, err
 }
 
 // insertBlind serves an editor whose document cannot be read: all that shows is whether its screen changed.
@@ -88,94 +88,25 @@ func (a *action) insertBlind(ctx context.Context, s *spot, t Text) (verdict, Typ
 }
 
 // useEditor runs editorScript on an editor's root; sent says whether an edit may have been made.
-// A bundled Monaco leaves no path from its elements to its editors. Its editor is then picked from
-// a list of the page's objects, which takes a few tenths of a second, once.
+// A bundled Monaco leaves no path from its elements to its editors, so the first call in a page
+// gives the script places to search: the quick one, and then the one that always serves.
 func useEditor(ctx context.Context, p *page.Page, root page.Found, e edit) (result edited, sent bool, err error) {
-	world := pageWorld{root.Surface.CDP(), fmt.Sprint("editor", lastOrder.Add(1))}
-	defer world.cdp.Send("Runtime.releaseObjectGroup", map[string]string{"objectGroup": world.group})
+	world := pageWorld{root.Surface, fmt.Sprint("editor", lastOrder.Add(1))}
+	defer root.Surface.CDP().Send("Runtime.releaseObjectGroup", map[string]string{"objectGroup": world.group})
 	object, err := world.adopt(ctx, p, root)
 	if err != nil {
 		return result, false, err
 	}
-	args := []map[string]any{{"value": e}}
-	if result, err = world.edit(ctx, object, args); err != nil || !result.Lost {
-		return result, true, err
+	nowhere := func(context.Context, string) (string, error) { return "", nil }
+	for _, search := range []func(context.Context, string) (string, error){nowhere, world.listenerScopes, world.everySet} {
+		places, err := search(ctx, object)
+		if err != nil {
+			return result, false, err
+		}
+		if result, err = world.edit(ctx, object, e, places); err != nil || !result.Lost {
+			return result, true, err
+		}
 	}
-	heap, err := world.everyObject(ctx, root.Surface)
-	if err != nil {
-		return result, false, err
-	}
-	if result, err = world.edit(ctx, object, append(args, map[string]any{"objectId": heap})); err == nil && result.Lost {
-		err = tool.NotImplemented.Errorf("The editor behind this element cannot be reached.").
-			Next("Type with electron_keyboard_type, and read what is drawn with electron_get_text.")
-	}
-	return result, true, err
-}
-
-// pageWorld makes remote objects in the world of the page's own scripts.
-type pageWorld struct {
-	cdp   *devtools.Session
-	group string
-}
-
-type remoteObject struct {
-	ID string `json:"objectId"`
-}
-
-// adopt gives the page's own view of an element of the isolated world.
-func (w pageWorld) adopt(ctx context.Context, p *page.Page, element page.Found) (string, error) {
-	isolated, err := p.Object(ctx, element)
-	if err != nil {
-		return "", err
-	}
-	var described struct {
-		Node struct {
-			ID int64 `json:"backendNodeId"`
-		} `json:"node"`
-	}
-	if err := w.cdp.Call(ctx, "DOM.describeNode", map[string]any{"objectId": isolated, "depth": 0}, &described); err != nil {
-		return "", surface.Explain(err)
-	}
-	var resolved struct {
-		Object remoteObject `json:"object"`
-	}
-	err = w.cdp.Call(ctx, "DOM.resolveNode", map[string]any{"backendNodeId": described.Node.ID, "objectGroup": w.group}, &resolved)
-	return resolved.Object.ID, surface.Explain(err)
-}
-
-func (w pageWorld) everyObject(ctx context.Context, s *surface.Surface) (string, error) {
-	main, err := s.MainWorld(ctx)
-	if err != nil {
-		return "", err
-	}
-	var reply struct {
-		Result  remoteObject `json:"result"`
-		Objects remoteObject `json:"objects"`
-	}
-	params := map[string]any{"expression": "Object.prototype", "uniqueContextId": main.UniqueID, "objectGroup": w.group}
-	if err = w.cdp.Call(ctx, "Runtime.evaluate", params, &reply); err == nil {
-		err = w.cdp.Call(ctx, "Runtime.queryObjects", map[string]any{"prototypeObjectId": reply.Result.ID, "objectGroup": w.group}, &reply)
-	}
-	return reply.Objects.ID, surface.Explain(err)
-}
-
-func (w pageWorld) edit(ctx context.Context, root string, args []map[string]any) (edited, error) {
-	var reply struct {
-		Result struct {
-			Value edited `json:"value"`
-		} `json:"result"`
-		Thrown *struct {
-			Exception struct {
-				Description string `json:"description"`
-			} `json:"exception"`
-		} `json:"exceptionDetails"`
-	}
-	params := map[string]any{"objectId": root, "functionDeclaration": editorScript, "arguments": args, "returnByValue": true, "silent": true}
-	if err := w.cdp.Call(ctx, "Runtime.callFunctionOn", params, &reply); err != nil {
-		return edited{}, surface.Explain(err)
-	}
-	if reply.Thrown != nil {
-		return edited{}, noEffect("The editor threw: %.300s", reply.Thrown.Exception.Description)
-	}
-	return reply.Result.Value, nil
+	return result, false, tool.NotImplemented.Errorf("The editor behind this element cannot be reached.").
+		Next("Type with electron_keyboard_type, and read what is drawn with electron_get_text.")
 }

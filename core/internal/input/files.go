@@ -1,7 +1,6 @@
 package input
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -61,18 +60,18 @@ func SetFiles(ctx context.Context, p *page.Page, aim Aim, files Files) error {
 		return err
 	}
 	a := newAction(p, aim, "aimFiles")
-	a.args.Count, a.unguarded = len(files.Paths), true
-	s, err := a.aim(ctx)
-	if err != nil {
-		return err
-	}
-	object, err := p.Object(ctx, s.found.Related(s.Pin))
-	if err != nil || ctx.Err() != nil {
-		return cmp.Or(err, context.Cause(ctx))
-	}
-	err = s.found.Surface.CDP().Call(ctx, "DOM.setFileInputFiles", map[string]any{"objectId": object, "files": files.Paths}, nil)
-	_, err = cutShort(err)
-	return err
+	a.args.Count = len(files.Paths)
+	return a.try(ctx, func(s *spot) (verdict, error) {
+		carrier, err := p.Object(ctx, s.found.Related(s.Pin))
+		if err == nil {
+			err = s.found.Surface.CDP().Call(ctx, "DOM.setFileInputFiles", map[string]any{"objectId": carrier, "files": files.Paths}, nil)
+		}
+		if err != nil {
+			return verdict{}, err
+		}
+		_, v, err := commit[bool](ctx, a, s, "chooseFiles", guardID{s.order.ID})
+		return v, err
+	})
 }
 
 // DropFiles drags files from the desktop onto the target. A mimeType, if given, replaces the type

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -59,18 +61,28 @@ func (e mouseEvent) press(button string, nth int) (down, up mouseEvent) {
 	return down, up
 }
 
-// Click moves the mouse to the target and presses it m.Clicks times. When a forced click lands on
-// something else, cover names it.
-func Click(ctx context.Context, p *page.Page, aim Aim, m Mouse) (cover string, err error) {
+// Pointed is what there is to say about the mouse's work.
+type Pointed struct {
+	// LandedOn is what a forced click, or a later press of several, hit in place of the target.
+	LandedOn string `json:"landed_on,omitzero"`
+	Warning  string `json:"warning,omitzero"`
+}
+
+// Click moves the mouse to the target and presses it m.Clicks times.
+func Click(ctx context.Context, p *page.Page, aim Aim, m Mouse) (pointed Pointed, err error) {
 	if err := aim.Target.Check(m.Position == nil); err != nil {
-		return "", err
+		return pointed, err
 	}
 	a := pointerAction(p, aim, "aimMouse", m)
 	err = a.try(ctx, func(s *spot) (verdict, error) {
-		cover = s.Cover
-		return a.click(ctx, s, m)
+		v, err := a.click(ctx, s, m)
+		pointed = Pointed{LandedOn: cmp.Or(s.Cover, v.On)}
+		if v.Mishap != "" {
+			pointed.Warning = "The target " + v.Mishap + " between the press and the release, so it got no click event. Check that the press was enough."
+		}
+		return v, err
 	})
-	return cover, err
+	return pointed, err
 }
 
 func pointerAction(p *page.Page, aim Aim, fn string, m Mouse) *action {
@@ -91,17 +103,49 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 	}
 	s.leaveMouse(a.page, m.Clicks > 0)
 	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all, decisive: m.Clicks > 0})
+	if err == nil && v.Passed > 0 && v.Fault == late {
+		v, err = a.finishClick(ctx, s, all[1:], v)
+	}
 	if err != nil {
 		return v, err
 	}
 	return v, a.judgePointer(s, v)
 }
 
+// finishClick sends the presses and releases that the app was too slow to take after the first
+// ones. The browser makes no click of a release alone, so its press goes again, unseen by the app.
+func (a *action) finishClick(ctx context.Context, s *spot, steps []any, v verdict) (verdict, error) {
+	s.posts = s.posts[:1]
+	for tries := 0; v.Fault == late; tries++ {
+		if tries > 1 && time.Now().After(s.deadline) {
+			return verdict{}, tool.AppUnresponsive.Errorf("The page was so slow that it got only a part of the presses and releases. The rest was withdrawn.").With("process", "renderer")
+		}
+		rest := steps[v.Passed&^1:]
+		s.order = order{ID: lastOrder.Add(1), Lease: a.lease.Milliseconds(), Presses: len(rest) / 2, Held: v.Passed%2 == 1}
+		if err := s.found.Call(ctx, "resumePresses", map[string]order{"guard": s.order}, nil); err != nil {
+			return cutShort(err)
+		}
+		more, err := s.send(ctx, delivery{method: dispatchMouse, events: rest, decisive: true})
+		if err != nil {
+			return more, err
+		}
+		passed := max(v.Passed, v.Passed&^1+more.Passed)
+		if passed == v.Passed {
+			a.lease *= 2
+		}
+		more.Passed, more.On, more.Mishap = passed, v.On, v.Mishap
+		if v = more; v.Fault == astray {
+			v.Fault, v.Mishap = slipped, "moved away"
+		}
+	}
+	return v, nil
+}
+
 // judgePointer fails input that was let through and may have missed. Trying again could do it twice.
 func (a *action) judgePointer(s *spot, v verdict) error {
 	switch {
 	case v.Fault == slipped:
-		return tool.ElementNotVisible.Errorf("The %s moved away between the press and the release, so it was pressed but not clicked.", a.target.Label()).
+		return tool.ElementNotVisible.Errorf("The %s %s between the press and the release, so it was pressed but not clicked.", a.subject(), v.Mishap).
 			Next("Look at the page, and click again if the click is still needed.")
 	case v.cut == nil && v.Passed+v.Refused == 0 && a.target.Given() && !a.args.Force && !s.isEmbedding():
 		return tool.ElementNotVisible.Errorf("The page of the %s never got the mouse event: a frame or the app's main process took it.", a.target.Label())

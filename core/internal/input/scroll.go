@@ -21,7 +21,8 @@ type Position struct {
 	MaxY  float64 `json:"maxY"`
 }
 
-// Scrolled is what a scroll did to its container. Both are nil when the page went away meanwhile.
+// Scrolled is what a scroll did to its container. Both are nil when the page went away meanwhile,
+// or scrolls by its own means.
 type Scrolled struct {
 	Before   *Point    `json:"before,omitzero"`
 	Position *Position `json:"position,omitzero"`
@@ -53,7 +54,7 @@ func Scroll(ctx context.Context, p *page.Page, aim Aim, m Move) (scrolled Scroll
 		if wheeled {
 			wheel := s.mouse("mouseWheel")
 			wheel.DeltaX, wheel.DeltaY = &dx, &dy
-			if v, err := s.send(ctx, delivery{method: dispatchMouse, events: events(wheel)}); err != nil || v.cut != nil {
+			if v, err := s.send(ctx, delivery{method: dispatchMouse, events: events(wheel)}); err != nil || v.cut != nil || v.Refused > 0 {
 				return v, err
 			}
 		}

@@ -124,6 +124,9 @@ func (s *spot) refusal(subject string) error {
 		return tool.ElementDisabled.Errorf("%s is read-only.", subject)
 	case "covered":
 		return tool.ElementNotVisible.Errorf("%s is covered by %s.", subject, o.By).With("covered_by", o.By)
+	case "handle":
+		return tool.ElementNotVisible.Errorf("%s lies in the window's drag region (%s has app-region: drag), where a person's mouse moves the window and never reaches the page.", subject, o.By).
+			With("covered_by", o.By).Next("Give the control app-region: no-drag, or pass force.")
 	case "outside":
 		return tool.ElementNotVisible.Errorf("%s is outside the window, and scrolling does not bring it in.", subject)
 	case "moving", "scrolled":

@@ -38,6 +38,7 @@ type Typed struct {
 type content struct {
 	Exact    bool    `json:"exact"`
 	Changed  bool    `json:"changed"`
+	Lost     bool    `json:"lost"` // the field has left the page
 	Editable bool    `json:"editable"`
 	Value    *string `json:"value"`
 }
@@ -67,6 +68,7 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 	}
 	a := newAction(p, aim, "aimText")
 	a.args.Replace = t.Replace
+	var fresh bool
 	err = a.try(ctx, func(s *spot) (v verdict, err error) {
 		s.leaveFocus(p)
 		switch {
@@ -77,7 +79,8 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 				Next("Aim at an input, a text area or an editor. For a drop-down list use electron_select_option.")
 		case s.Kind == codeEditor:
 			s.standDown()
-			typed, err = editDocument(ctx, p, s, t)
+			fresh = fresh || s.Fresh // An attempt that came late has given it the focus.
+			v, typed, err = editDocument(ctx, p, s, edit{Text: &t.Text, Replace: t.Replace, AtEnd: fresh, Due: s.Due})
 		case s.Kind == screened, s.Kind == terminal:
 			v, typed, err = a.insertBlind(ctx, s, t)
 		default:
@@ -145,6 +148,9 @@ func (a *action) judgeText(ctx context.Context, s *spot, v verdict, q typedQuest
 	var typed Typed
 	if value := v.Content.Value; value != nil {
 		typed.Value = new(a.page.Mask(*value, v.Password))
+	}
+	if v.Content.Lost && q.Whole {
+		typed.Warning = "The app removed the field as the text arrived. If it drew a new one, check what that holds."
 	}
 	switch {
 	case settled():

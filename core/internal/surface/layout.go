@@ -40,6 +40,8 @@ type Placement struct {
 	Modal     int  `json:"modal"`
 	Maximized bool `json:"maximized"`
 	Focused   bool `json:"focused"`
+	// Frameless is true when the page fills the whole window, with no title bar or menu bar above it.
+	Frameless bool `json:"frameless"`
 	// Zoom is the page's zoom factor.
 	Zoom float64 `json:"zoom"`
 }

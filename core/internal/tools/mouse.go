@@ -48,11 +48,10 @@ type clickArgs struct {
 }
 
 type clicked struct {
-	actedOn    `json:",inline"`
-	Button     string `json:"button,omitzero"`
-	ClickCount int    `json:"clickCount,omitzero"`
-	// LandedOn is the cover that a forced click hit.
-	LandedOn string `json:"landed_on,omitzero"`
+	actedOn       `json:",inline"`
+	Button        string `json:"button,omitzero"`
+	ClickCount    int    `json:"clickCount,omitzero"`
+	input.Pointed `json:",inline"`
 }
 
 type dragArgs struct {
@@ -115,8 +114,8 @@ func (a hoverArgs) point(ctx context.Context, p *page.Page, button string, click
 	if err != nil {
 		return clicked{}, err
 	}
-	cover, err := input.Click(ctx, p, a.inputAim(), input.Mouse{Position: a.Position, Modifiers: modifiers, Button: button, Clicks: clicks})
-	return clicked{actedOn: a.echo(), LandedOn: cover}, err
+	pointed, err := input.Click(ctx, p, a.inputAim(), input.Mouse{Position: a.Position, Modifiers: modifiers, Button: button, Clicks: clicks})
+	return clicked{actedOn: a.echo(), Pointed: pointed}, err
 }
 
 func scroll(ctx context.Context, p *page.Page, a scrollArgs) (reply scrolled, err error) {

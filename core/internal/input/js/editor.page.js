@@ -3,12 +3,12 @@
 
 /**
  * @this {any} The editor's root element.
- * @param {{text?: string, replace?: boolean, atEnd?: boolean}} edit With no text it only reads.
- * @param {any[]} [heap] Every object of the page, for a Monaco that no global leads to.
- * @returns {{lost?: boolean, readOnly?: boolean, changed?: boolean, exact?: boolean, text?: string}}
+ * @param {{text?: string, replace?: boolean, atEnd?: boolean, due: number}} edit With no text it only reads.
+ * @param {(Set<any> | {object: object})[]} [places] Sets or scopes to search, for a Monaco that no global leads to.
+ * @returns {{lost?: boolean, late?: boolean, readOnly?: boolean, changed?: boolean, exact?: boolean, text?: string}}
  */
 // oxlint-disable-next-line no-unused-vars -- the server calls it by its source
-function useEditor(edit, heap) {
+function useEditor(edit, places = []) {
   const root = this;
 
   /** @typedef {{read: () => string, readOnly: boolean, selection: number[], put: (from: number, to: number, text: string) => void}} Editor */
@@ -38,22 +38,60 @@ function useEditor(edit, heap) {
     };
   }
 
+  /**
+   * An object's own values, with none of its getters run.
+   * @param {object} object
+   * @returns {any[]}
+   */
+  function partsOf(object) {
+    return Object.values(Object.getOwnPropertyDescriptors(object ?? {})).map(({ value }) => value);
+  }
+
+  /**
+   * Monaco's services. A scope may hold its StandaloneServices, whose injector keeps them in a map.
+   * Its objects keep their parts in sets, and many of those parts hold an editor or a service.
+   * @param {Set<any> | {object: object}} place
+   */
+  function servicesIn(place) {
+    if ('object' in place) {
+      const holders = partsOf(place.object).filter((each) => Object.hasOwn(each ?? {}, 'withServices'));
+      const tables = holders.flatMap((each) => partsOf(each.initialize({}))).flatMap(partsOf);
+      return tables.flatMap((each) => (each instanceof Map ? [...each.values()] : []));
+    }
+    if (place.size > 1000) return [];
+    const parts = [...place].filter((each) => each?.dispose).flatMap(partsOf);
+    return parts.flatMap((part) => (part?.executeEdits ? partsOf(part) : [part]));
+  }
+
+  /** The service that lists the editors. */
+  function findRegistry() {
+    // The debugger's list of scopes has no prototype.
+    for (const place of Array.from(places)) {
+      try {
+        const registry = servicesIn(place).find((each) => each?.listCodeEditors?.().some(isOwner));
+        if (registry) return registry;
+      } catch {
+        // The prototype of a subclass, or an object that resents the question.
+      }
+    }
+    return undefined;
+  }
+
+  /** @param {any} editor */
+  function isOwner(editor) {
+    return editor.getDomNode() === root;
+  }
+
   /** @returns {Editor | undefined} */
   function monaco() {
-    const remembered = Symbol.for('stagewright.editor');
-    /** @param {any} each */
-    const isOwner = (each) => {
-      try {
-        return 'executeEdits' in each && each.getDomNode() === root;
-      } catch {
-        return false; // A prototype, or an object that resents the question.
-      }
-    };
-    const known = Reflect.get(globalThis, 'monaco')?.editor?.getEditors?.() ?? [];
-    const editor = root[remembered] ?? known.find(isOwner) ?? heap?.find(isOwner);
+    const key = Symbol.for('stagewright.monaco');
+    const page = /** @type {any} */ (globalThis);
+    const found = findRegistry();
+    if (found) page[key] = [found, ...(page[key] ?? [])];
+    const known = (page[key] ?? []).flatMap((/** @type {any} */ each) => each.listCodeEditors());
+    const editor = [...known, ...(page.monaco?.editor?.getEditors?.() ?? [])].find(isOwner);
     const model = editor?.getModel();
     if (!model) return undefined;
-    Object.defineProperty(root, remembered, { value: editor });
     const selected = editor.getSelection();
     return {
       read: () => model.getValue(),
@@ -85,6 +123,8 @@ function useEditor(edit, heap) {
   const before = editor.read();
   if (edit.text === undefined) return { text: before };
   if (editor.readOnly) return { readOnly: true };
+  // The caller may have given up by now. An event's time is real even where the page's clocks are faked.
+  if (document.createEvent('Event').timeStamp > edit.due) return { late: true };
 
   const [from = 0, to = 0] = edit.replace
     ? [0, before.length]

@@ -115,11 +115,18 @@ api.chooseOptions = async (element, args) => {
 };
 
 /**
+ * The browser cannot be asked to choose files only if it is in time. So it gives them to an input
+ * of our own, from which api.chooseFiles passes them on.
+ * @type {{input: HTMLInputElement, carrier: HTMLInputElement} | undefined}
+ */
+let upload;
+
+/**
  * File inputs are hidden more often than not, so only their state counts.
  * @param {Element} element
- * @param {{count: number}} args
+ * @param {{count: number, guard: Order}} args
  */
-api.aimFiles = (element, { count }) => {
+api.aimFiles = (element, { count, guard: order }) => {
   const input = controlFor(element, 'input[type=file]');
   if (!(input instanceof HTMLInputElement)) {
     throw new BadTarget(
@@ -130,8 +137,23 @@ api.aimFiles = (element, { count }) => {
   if (input.webkitdirectory)
     throw new BadTarget('BAD_ARGUMENT', 'takes a folder: click it and answer with electron_dialog_answer');
   if (count > 1 && !input.multiple) throw new BadTarget('BAD_ARGUMENT', 'takes only one file');
-  return readiness(
-    input,
-    isDisabled(input) ? { obstacle: { reason: 'disabled' } } : { pin: pinElement(input) },
-  );
+  if (isDisabled(input)) return readiness(input, { obstacle: { reason: 'disabled' } });
+  const carrier = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  upload = { input, carrier };
+  void new Guard(order, [], () => {});
+  return readiness(input, { pin: pinElement(carrier) });
+};
+
+/**
+ * @param {Element} _
+ * @param {{id: number}} args
+ * @returns {true | null} Null when it must be aimed again.
+ */
+api.chooseFiles = (_, { id }) => {
+  if (!claimTurn(id) || !upload?.input.isConnected) return null;
+  const { input, carrier } = upload;
+  upload = undefined;
+  input.files = carrier.files;
+  announceChange(input);
+  return true;
 };

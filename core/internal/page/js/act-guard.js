@@ -6,22 +6,20 @@
  * @property {number} id
  * @property {number} lease Events that take longer than this, in milliseconds, come too late.
  * @property {number} [presses] The keystrokes or mouse presses to expect; with none, a move.
+ * @property {boolean} [held] The app has seen the first press already, and only its release is due.
  */
 
 /**
  * @typedef {object} Verdict
- * @property {number} passed Presses, keystrokes or insertions that reached the app.
+ * @property {number} passed Presses, releases, keystrokes or insertions that reached the app.
  * @property {number} refused Those that were swallowed. They are always the last ones.
- * @property {'late' | 'astray' | 'slipped'} [fault] `slipped`: the press hit, and the release did not.
+ * @property {'late' | 'astray' | 'slipped'} [fault] `slipped`: the press hit, and no click came of it.
  * @property {string} [on] What was hit instead.
+ * @property {string} [mishap] What became of the target under the pressed button, such as "was covered".
  * @property {boolean} [prevented] The app called preventDefault.
  * @property {boolean} [password] A key went to a password field.
  */
 
-const POINTER_EVENTS = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu'.split(
-  ' ',
-);
-const KEY_EVENTS = 'keydown keypress keyup beforeinput'.split(' ');
 /** A guard that the server never asks about must not swallow a person's input for long. */
 const UNCLAIMED_MS = 5000;
 const CLAIMED_MS = 120_000;
@@ -42,8 +40,6 @@ class Guard {
   #outcome = Promise.withResolvers();
   #timer = setTimeout(() => this.end(), UNCLAIMED_MS);
   #ended = false;
-  /** When the server stops waiting. Even a press that the app has seen is not completed after that. */
-  abandoned = Infinity;
 
   /**
    * @param {Order} order
@@ -63,12 +59,20 @@ class Guard {
     for (const type of types) addEventListener(type, gate, true);
   }
 
+  get isLate() {
+    return performance.now() > this.due;
+  }
+
+  get outcome() {
+    return this.#outcome.promise;
+  }
+
   /**
-   * Rules on the event that starts a press or a keystroke. After one refusal nothing passes.
+   * Rules on the event that starts a press, a release or a keystroke. After one refusal nothing passes.
    * @param {boolean} onTarget
    */
   admit(onTarget) {
-    if (performance.now() > this.due) this.verdict.fault ??= 'late';
+    if (this.isLate) this.verdict.fault ??= 'late';
     else if (!onTarget) this.verdict.fault ??= 'astray';
     this.verdict[this.verdict.fault ? 'refused' : 'passed']++;
     return !this.verdict.fault;
@@ -81,12 +85,10 @@ class Guard {
     event.stopImmediatePropagation();
   }
 
-  /** @param {number} patience */
-  claim(patience) {
-    this.abandoned = performance.now() + patience;
+  claim() {
     clearTimeout(this.#timer);
     if (!this.#ended) this.#timer = setTimeout(() => this.end(), CLAIMED_MS);
-    return this.#outcome.promise;
+    return this.outcome;
   }
 
   end() {
@@ -99,39 +101,13 @@ class Guard {
 }
 
 /**
- * Guards a move, or a number of presses.
- * @param {Order} order
- * @param {(hit: Element | null) => boolean} isTarget
- * @param {(point: Point) => boolean} [hasLeft] Whether the target has moved from under the point.
- */
-function guardPointer(order, isTarget, hasLeft) {
-  const presses = order.presses ?? 0;
-  let releases = 0;
-  return new Guard(order, presses > 0 ? POINTER_EVENTS : ['pointermove'], (event, guard) => {
-    const { verdict } = guard;
-    const point = { x: event.clientX, y: event.clientY };
-    if (verdict.passed + verdict.refused === 0) {
-      // From the window, an event's path stops at a closed shadow root.
-      const onTarget = isTarget(event.composedPath()[0]) || isTarget(hitAt(point));
-      if (!guard.admit(onTarget)) verdict.on = describe(hitAt(point) ?? document.documentElement);
-      if (presses === 0) return void guard.end();
-    }
-    if (performance.now() > guard.abandoned) guard.admit(false);
-    guard.swallowIfRefused(event);
-    if (event.type !== 'pointerup' || verdict.refused > 0) return;
-    if (releases++ === 0 && hasLeft?.(point)) verdict.fault = 'slipped';
-    if (releases === presses) guard.end();
-  });
-}
-
-/**
  * Answers when the guard has seen all that it waits for, or is stood down.
- * @param {{id: number, patience?: number}} args
+ * @param {{id: number}} args
  */
-api.verdict = ({ id, patience = Infinity }) => (lastGuard?.id === id ? lastGuard.claim(patience) : null);
+api.verdict = ({ id }) => (lastGuard?.id === id ? lastGuard.claim() : null);
 
 /** @param {{id: number}} args */
-api.isGuarding = ({ id }) => lastGuard?.id === id && performance.now() < lastGuard.due;
+api.isGuarding = ({ id }) => lastGuard?.id === id && !lastGuard.isLate;
 
 /** @param {{id: number}} args */
 api.standDown = ({ id }) => (lastGuard?.id === id ? lastGuard.end() : null);

@@ -72,3 +72,24 @@ function isInnerControl(element, hit) {
   if (element instanceof HTMLLabelElement) return control !== element.control;
   return element.matches(`${OWN_ACTION}, [data-sw-ref]`) && !shadowOf(element);
 }
+
+/**
+ * The element whose `app-region: drag` has the system keep the mouse at this point, to move the
+ * window. Stacking plays no part in that: of the regions there, the last in the document counts.
+ * @param {Point} point
+ */
+function windowHandleAt(point) {
+  if (window !== top) return null;
+  /** @param {Element} element */
+  const regionOf = (element) => getComputedStyle(element).getPropertyValue('-webkit-app-region');
+  const stack = document.elementsFromPoint(point.x, point.y);
+  stack.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1));
+  // The list stops at shadow hosts, so what is hit inside one goes before it.
+  /** @type {Element[]} */
+  const inner = [];
+  let host = hitAt(point);
+  for (; host && host.getRootNode() !== document; host = parentOf(host)) inner.push(host);
+  const regions = stack.flatMap((each) => (each === host ? [...inner, each] : each));
+  const last = regions.find((each) => regionOf(each) !== 'none');
+  return last && regionOf(last) === 'drag' ? last : null;
+}

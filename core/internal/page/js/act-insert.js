@@ -8,7 +8,7 @@
  */
 api.putText = ({ id, text, whole }) => {
   const field = typing?.field;
-  if (lastGuard?.id !== id || performance.now() > lastGuard.due) return 'late';
+  if (!api.isGuarding({ id })) return 'late';
   if (!field || !hasFocusWithin(field)) return 'astray';
   const kind = fieldKind(field);
   if ((kind === 'prose' || kind === 'rich') && text && offerPaste(field, text)) return 'done';

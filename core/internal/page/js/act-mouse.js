@@ -30,6 +30,8 @@ api.aimMouse = async (element, args) => {
         `The position is outside the viewport, which is ${innerWidth}x${innerHeight}.`,
       );
     }
+    const handle = args.frameless && !force ? windowHandleAt(position) : null;
+    if (handle) return readiness(null, { obstacle: { reason: 'handle', by: describe(handle) } });
     if (order) guardPointer(order, () => true);
     return readiness(null, { at: position });
   }
@@ -51,7 +53,7 @@ api.aimMouse = async (element, args) => {
   if (found.at && order) {
     /** @param {Element | null} hit */
     const isTarget = (hit) => !!force || (landsOn(element, hit) && (!!args.anyState || !isOutOfUse(element)));
-    guardPointer(order, isTarget, (point) => !force && hasSlipped(element, point));
+    guardPointer(order, isTarget, force ? undefined : element);
   }
   const hit =
     found.at && (force || element.querySelector('iframe, webview') || element.matches('iframe, webview'))
@@ -63,20 +65,6 @@ api.aimMouse = async (element, args) => {
     kind: hit && closestDrawn(hit, 'iframe, webview') ? 'frame' : undefined,
   });
 };
-
-/**
- * Whether a pressed element has moved away, as when leaving a field shows an error above it. One
- * that is gone or covered has most likely reacted to the press, as a menu button does.
- * @param {Element} element
- * @param {Point} point
- */
-function hasSlipped(element, point) {
-  const boxes = [element, ...ownLabels(element)].flatMap(boxesOf);
-  /** @param {DOMRect} box */
-  const holds = (box) =>
-    point.x >= box.left && point.x <= box.right && point.y >= box.top && point.y <= box.bottom;
-  return boxes.length > 0 && !boxes.some(holds) && !landsOn(element, hitAt(point));
-}
 
 /** @type {Event | undefined} */
 let lastDragStart;

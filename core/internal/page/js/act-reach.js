@@ -5,7 +5,7 @@
 /**
  * Why an action cannot start yet.
  * @typedef {object} Obstacle
- * @property {'hidden' | 'disabled' | 'readonly' | 'covered' | 'outside' | 'moving' | 'scrolled' | 'unfocusable' | 'option'} reason
+ * @property {'hidden' | 'disabled' | 'readonly' | 'covered' | 'handle' | 'outside' | 'moving' | 'scrolled' | 'unfocusable' | 'option'} reason
  * @property {string} [by] What is in the way.
  * @property {Point} [reveal] Where the mouse might make the element appear.
  */
@@ -17,6 +17,7 @@
  * @property {boolean} [anyState] A disabled element will do.
  * @property {boolean} [centre] Scroll to the element even if it is in this frame's view.
  * @property {boolean} [steady] It has moved before, so watch it for a frame.
+ * @property {boolean} [frameless] The window has no title bar, so parts of the page may serve as one.
  */
 
 /** @typedef {{at?: Point, obstacle?: Obstacle}} Reach */
@@ -111,6 +112,14 @@ function pointsAlong(shape) {
   });
 }
 
+/**
+ * @param {DOMRect} box
+ * @param {Point} point
+ */
+function holds(box, { x, y }) {
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+}
+
 /** @param {Point} point */
 function isInViewport({ x, y }) {
   return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
@@ -122,17 +131,20 @@ function isInViewport({ x, y }) {
  * @param {Approach} approach
  * @returns {Reach}
  */
-function findPoint(element, { position }) {
+function findPoint(element, { position, frameless, force }) {
   /** @type {Obstacle} */
   let obstacle = { reason: 'hidden' };
   /** @type {Point | undefined} */
   let onInnerControl;
   for (const point of pointsOn(element, position)) {
     const hit = isInViewport(point) ? hitAt(point) : null;
-    if (landsOn(element, hit)) {
+    const lands = landsOn(element, hit);
+    const handle = lands && frameless && !force ? windowHandleAt(point) : null;
+    if (handle) obstacle = { reason: 'handle', by: describe(handle) };
+    else if (lands) {
       if (position || !isInnerControl(element, hit)) return { at: point };
       onInnerControl ??= point;
-    } else if (obstacle.reason !== 'covered') {
+    } else if (obstacle.reason !== 'covered' && obstacle.reason !== 'handle') {
       obstacle = hit
         ? { reason: 'covered', by: describeCover(hit, element), reveal: point }
         : { reason: 'outside' };

@@ -24,7 +24,7 @@ function scrollPositionOf({ scrollLeft, scrollTop, scrollWidth, scrollHeight, cl
   return { x: scrollLeft, y: scrollTop, maxX: scrollWidth - clientWidth, maxY: scrollHeight - clientHeight };
 }
 
-/** @type {{scroller: Element, before: Point} | undefined} */
+/** @type {{scroller: Element, before: Point, wheel?: Event} | undefined} */
 let scrolling;
 
 /**
@@ -58,9 +58,26 @@ api.aimScroll = async (element, { guard: order, dx = 0, dy = 0, absolute, mouse 
     scroller = scrollerAt(found.at ? hitAt(found.at) : element, dx, dy);
   }
   scrolling = { scroller, before: { x: scroller.scrollLeft, y: scroller.scrollTop } };
-  void new Guard(order, [], () => {});
+  const guard = new Guard(order, [], () => {});
+  if (found.at) guardWheel(guard);
   return readiness(element, found);
 };
+
+/**
+ * A listener that can cancel the wheel makes all scrolling wait for the page, so it does not stay.
+ * @param {Guard} guard
+ */
+function guardWheel(guard) {
+  /** @param {Event} event */
+  const judge = (event) => {
+    // One that cannot be cancelled has done its scrolling.
+    if (!event.isTrusted || !event.cancelable) return;
+    if (guard.admit(true) && scrolling) scrolling.wheel = event;
+    guard.swallowIfRefused(event);
+  };
+  addEventListener('wheel', judge, { capture: true, passive: false, once: true });
+  void guard.outcome.then(() => removeEventListener('wheel', judge, true));
+}
 
 /**
  * Scrolls what aimScroll chose, unless a wheel has, and waits until the app has heard of it.
@@ -79,6 +96,8 @@ api.finishScroll = async (_, { id, wheeled, x, y, dx = 0, dy = 0 }) => {
     last = place();
     await nextFrame();
   }
+  // An app that takes the wheel and scrolls by its own means has no position that can be read.
+  if (scrolling.wheel?.defaultPrevented && place() === `${before.x} ${before.y}`) return {};
   return { before, position: scrollPositionOf(scroller) };
 };
 

@@ -2,9 +2,11 @@
 
 /** @typedef {Approach & {guard: Order}} KeyOrder */
 
+const KEY_EVENTS = 'keydown keypress keyup beforeinput'.split(' ');
+
 /**
  * The typing under way.
- * @type {{field: Element | null, before: string, changed: boolean, lastKey?: Event} | undefined}
+ * @type {{field: Element | null, before: string, changed: boolean, lastKey?: Event, handled?: Promise<unknown>} | undefined}
  */
 let typing;
 
@@ -72,15 +74,31 @@ function guardKeys(order, target, single) {
     if (event.type === 'keydown' || (first && event.type === 'beforeinput')) {
       const passed = guard.admit(!first || !target || hasFocusWithin(target));
       if (passed && isPassword(activeElement())) verdict.password = true;
-      if (passed && single) return void guard.end();
+      if (passed && single) return endTyping(guard, 'input');
       if (typing && passed) typing.lastKey = event;
     }
     guard.swallowIfRefused(event);
     if (event.type !== 'keyup' || verdict.refused > 0) return;
     // A field that empties itself on Enter has still taken the text.
     if (typing?.field) typing.changed ||= fieldText(typing.field) !== typing.before;
-    if (verdict.passed === order.presses) guard.end();
+    if (verdict.passed === order.presses) endTyping(guard, 'keyup');
   });
+}
+
+/**
+ * The guard hears an event before the app and the browser act on it. The field is read once `last`
+ * has bubbled past all the app's listeners: a new task might have to wait for a frame to be drawn.
+ * @param {Guard} guard
+ * @param {string} last
+ */
+function endTyping(guard, last) {
+  if (typing?.field) {
+    const { promise, resolve } = Promise.withResolvers();
+    addEventListener(last, resolve);
+    void nextTask().then(resolve);
+    typing.handled = promise.then(() => removeEventListener(last, resolve));
+  }
+  guard.end();
 }
 
 /**
@@ -120,7 +138,7 @@ api.aimKeys = async (element, args) => {
   if (!args.resume) {
     const field = args.single || idle ? null : (codeEditorAround(active) ?? active);
     typing = { field, before: field ? fieldText(field) : '', changed: false };
-  }
+  } else if (typing) typing.handled = undefined;
   guardKeys(args.guard, target && keyTakerOf(target), !!args.single);
   return readiness(element, { ...found, idle });
 };
@@ -147,14 +165,16 @@ api.aimText = async (element, args) => {
   const part = element !== field && within(field, element) && kind !== 'code';
   if (args.replace && kind !== 'code' && !screenOf(field)) selectAllIn(part ? element : field);
   typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false };
-  guardKeys(args.guard, field, true);
+  const { due } = guardKeys(args.guard, field, true);
   return readiness(field, {
     ...found,
     kind,
     pin: pinElement(field),
+    due,
     fresh,
     part,
-    empty: typing.before === '',
+    // A number that does not parse shows, though the value is empty.
+    empty: typing.before === '' && !(field instanceof HTMLInputElement && field.validity.badInput),
     openEnded: kind === 'rich' && !!args.replace && !part && endsInBareBreak(field),
   });
 };
@@ -191,12 +211,13 @@ function selectAllIn(element) {
  */
 api.typed = async ({ id, text = '', whole, patient }) => {
   const verdict = await api.verdict({ id });
-  // The guard hears an event before the app and the browser act on it.
-  await nextTask();
+  await (typing?.handled ?? nextTask());
   const { field, before, changed, lastKey } = typing ?? {};
   if (!verdict || !field) return verdict;
   for (let frame = 0; patient && frame < 5 && fieldText(field) === before; frame++) await nextFrame();
-  const now = fieldText(field);
+  // What the text left in a field that the app then drew anew says nothing of the new one.
+  const heir = field.isConnected ? null : document.getElementById(field.id);
+  const now = fieldText(heir ?? field);
   const spaced = isEditingHost(field) ? text.replaceAll('\u00a0', ' ') : text;
   const exact = [text, spaced].some((each) => (whole ? now === each : now.includes(each)));
   const isField = field.matches(`${TEXT_INPUT}, ${CODE_EDITOR}`) || isEditingHost(field);
@@ -206,6 +227,7 @@ api.typed = async ({ id, text = '', whole, patient }) => {
     password: verdict.password || isPassword(field),
     content: {
       exact,
+      lost: !field.isConnected && !heir,
       changed: changed || now !== before,
       editable: isField && fieldKind(field) !== 'terminal',
       value: exact || !isField || field.matches(CODE_EDITOR) || screenOf(field) ? undefined : clip(now, 2000),

@@ -21,6 +21,7 @@ const { app, BaseWindow, BrowserWindow, View, webContents } = require('electron'
  * @property {number} [modal]
  * @property {boolean} [maximized]
  * @property {boolean} [focused]
+ * @property {boolean} [frameless]
  */
 
 const WINDOW_EVENTS = ['show', 'hide', 'minimize', 'restore', 'resize', 'closed'];
@@ -123,6 +124,7 @@ module.exports = (agent) => {
       modal: window.getChildWindows().find((child) => child.isModal() && child.isVisible())?.id,
       maximized: window.isMaximized(),
       focused: window.isFocused(),
+      frameless: window.getBounds().height === window.getContentBounds().height && !window.isFullScreen(),
     };
     const bounds = { ...window.getContentBounds(), x: 0, y: 0 };
     /** @type {Pane[]} */
