@@ -36,18 +36,30 @@ func TestWindowControl(t *testing.T) {
 
 func TestEffectsRideOnTheActionThatCausedThem(t *testing.T) {
 	s := harness.Start(t, "--headless")
-	s.Launch("desktop/main.js")
+	app := s.Launch("desktop/main.js")
 	click(s, "#size").Want("effects", nil)
 	click(s, "#link").Want("effects", []A{{"kind": "external", "url": "http://127.0.0.1:9/manual"}})
 	click(s, "#reveal").Has("effects.0.url", "file://", "main.js")
 	s.Effect(click(s, "#mail"), "external").Want("url", "mailto:desk@example.invalid")
-	click(s, "#copy").Want("effects", []A{{"kind": "clipboard", "text": "draft://7"}})
+	s.Effect(click(s, "#copy"), "clipboard").Want("text", "draft://7")
 	s.Effect(click(s, "#share"), "clipboard").Want("text", "from the page")
 	s.OK("electron_key", A{"selector": "#field", "key": "CmdOrCtrl+A"})
 	s.Effect(s.OK("electron_key", A{"key": "CmdOrCtrl+C"}), "clipboard").Want("text", "some words")
+	s.Effect(click(s, "#leak"), "clipboard").Want("text", "[redacted]")
+	s.Effect(click(s, "#printPage"), "dialog").Want("type", "print").Want("answer", "cancel")
+	s.Effect(click(s, "#paper"), "dialog").Want("type", "print")
+	app.Saw("went on", "paper false")
 	s.Effect(click(s, "#jump"), "navigation").Has("url", "#end")
 	s.Effect(click(s, "#next"), "navigation").Has("url", "?page=2")
 	s.OK("electron_snapshot", nil).Want("effects", nil)
+
+	s.Effect(click(s, "#receipt"), "dialog").Want("type", "print")
+	onReceipt := func(selector string) harness.Reply {
+		return s.OK("electron_click", A{"selector": selector, "window": "Receipt"})
+	}
+	s.Effect(onReceipt("#help"), "external").Want("url", "http://127.0.0.1:9/help")
+	s.Effect(onReceipt("#total"), "clipboard").Want("text", "12.50")
+	s.Fail("ELEMENT_DISABLED", "electron_window", A{"action": "maximize", "window": "Receipt"})
 }
 
 func TestRealNativeUIIsLeftToAPerson(t *testing.T) {

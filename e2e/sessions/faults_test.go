@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
@@ -65,10 +66,32 @@ func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {
 	click(s, "#spin")
 	app.Saw("spinning")
 	s.Fail("APP_UNRESPONSIVE", "electron_click", A{"selector": "#exit", "timeoutMs": 200}).Want("details.process", "renderer")
-	s.Fail("APP_UNRESPONSIVE", "electron_wait_for_selector", A{"selector": "h1", "timeoutMs": 200})
+	// The page has had its 750 ms, so a call need not sit them out. Load can delay one reply, hardly five.
+	quickest := time.Hour
+	for range 5 {
+		began := time.Now()
+		s.Fail("APP_UNRESPONSIVE", "electron_wait_for_selector", A{"selector": "h1", "timeoutMs": 20})
+		quickest = min(quickest, time.Since(began))
+	}
+	if quickest >= 750*time.Millisecond {
+		t.Errorf("a wait of 20 ms on a page that was known to hang took %v", quickest)
+	}
 	s.OK("electron_get_text", A{"window": "Help", "selector": "h1"}).Want("text", "Help")
 	s.OK("electron_window", A{"action": "reload"})
 	s.OK("electron_get_text", A{"selector": "h1"}).Want("text", "Ledger") // The click that timed out did not end the app.
+}
+
+func TestAWaitThatEndsBetweenTwoDocumentsHasItsOwnCode(t *testing.T) {
+	t.Parallel() // It mostly waits for deadlines.
+	s := harness.Start(t)
+	app := s.Launch("sessions/slow.js")
+	s.OK("electron_wait_for_selector", A{"window": "Server", "selector": "button", "timeoutMs": 30000})
+	click(s, "a")
+	app.Saw("asked")
+	s.Fail("WAIT_TIMEOUT", "electron_wait_for_selector", A{"selector": "h1", "timeoutMs": 100}).Has("details.loading", "/report")
+	s.Fail("EXPECTATION_FAILED", "electron_expect_text", A{"selector": "h1", "equals": "Report", "timeoutMs": 100})
+	s.OK("electron_click", A{"window": "Server", "selector": "button"})
+	s.OK("electron_expect_text", A{"selector": "h1", "equals": "Report", "timeoutMs": 30000})
 }
 
 func TestAFrozenMainProcessIsNamedAndCanBeStopped(t *testing.T) {
@@ -152,6 +175,16 @@ func TestFloodsLeaveRepliesSmall(t *testing.T) {
 	if lost := logs.Int("overflowed"); lost < 99_000 {
 		t.Errorf("overflowed is %d after 100,000 lines", lost)
 	}
+	s.OK("electron_console_logs", A{"match": "left out of a flood: 97"}).Want("count", 1)
+	// An object is shown as it was when it was logged, and in its place.
+	s.OK("electron_click", A{"selector": "#mixed", "timeoutMs": 30000})
+	app.Saw("mixed true")
+	s.OK("electron_get_text", A{"selector": "h1"}) // Its reply follows the last line.
+	s.OK("electron_console_logs", A{"limit": 2, "source": "renderer"}).Want("entries.0.text", "n 3998").Want("entries.1.text", "{n: 3999}")
+
+	click(s, "#listen")
+	s.OK("electron_click", A{"selector": "button", "window": "Logged", "timeoutMs": 30000})
+	app.Saw("heard 4000")
 	if peak := peakMegabytes(t, s); peak > 150 {
 		t.Errorf("the server took %d MB", peak)
 	}

@@ -2,6 +2,8 @@ package session
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -109,8 +111,9 @@ type consoleEvent struct {
 
 func (e consoleEvent) entry() LogEntry {
 	entry := LogEntry{Type: e.Type, Text: formatConsole(e.Args), Timestamp: int64(e.Timestamp)}
-	if len(e.Stack.Frames) > 0 {
-		entry.Location = e.Stack.Frames[0].location()
+	if frames := e.Stack.Frames; len(frames) > 0 {
+		// A script of ours, which has no URL, may have passed the line on.
+		entry.Location = frames[max(0, slices.IndexFunc(frames, func(f callFrame) bool { return f.URL != "" }))].location()
 	}
 	return entry
 }
@@ -161,5 +164,11 @@ func (e browserLogEvent) entry() LogEntry {
 
 func (s *Session) logFrom(from *surface.Surface, entry LogEntry) {
 	entry.Source, entry.WindowID = renderer, from.WindowID()
-	s.locked(func() { s.log(entry) })
+	s.locked(func() {
+		if count, flooded := strings.CutPrefix(entry.Text, floodNote); flooded {
+			lost, _ := strconv.ParseUint(count, 10, 31) // Anything else counts as none.
+			s.logs.overflowed += int(lost)
+		}
+		s.log(entry)
+	})
 }

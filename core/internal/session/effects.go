@@ -38,16 +38,20 @@ type Effect struct {
 	Count int `json:"count,omitzero"`
 	// Omitted is how many more effects of this kind there were.
 	Omitted int `json:"omitted,omitzero"`
+
+	// unchecked keeps an effect from replies while its text may be secret.
+	unchecked bool
 }
 
 // effects are those that no reply has carried yet.
 type effects []*Effect
 
-func (list *effects) add(e Effect) {
+// add returns the effect as it is kept, or nil if it was only counted.
+func (list *effects) add(e Effect) *Effect {
 	e.Text, e.URL, e.Title = shorten(e.Text, maxEffectText), shorten(e.URL, maxEffectText), shorten(e.Title, maxTitle)
 	if e.Dialog != nil && e.Held { // A dialog that waits for an answer is never left out.
 		*list = append(*list, &e)
-		return
+		return &e
 	}
 	ofKind := 0
 	for _, old := range *list {
@@ -55,18 +59,20 @@ func (list *effects) add(e Effect) {
 		case old.Kind != e.Kind:
 		case old.Omitted > 0:
 			old.Omitted++
-			return
+			return nil
 		case e.Kind == "error" && old.Source == e.Source && old.Text == e.Text:
 			old.Count = max(old.Count, 1) + 1
-			return
+			return nil
 		default:
 			ofKind++
 		}
 	}
 	if ofKind >= maxEffects {
-		e = Effect{Kind: e.Kind, Omitted: 1}
+		*list = append(*list, &Effect{Kind: e.Kind, Omitted: 1})
+		return nil
 	}
 	*list = append(*list, &e)
+	return &e
 }
 
 func (list *effects) drop(kinds ...string) {
@@ -85,10 +91,12 @@ func (s *Session) TakeEffects() []any {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var taken []any
-	for _, e := range s.effects {
-		taken = append(taken, e)
-	}
-	s.effects = nil
+	s.effects = slices.DeleteFunc(s.effects, func(e *Effect) bool {
+		if !e.unchecked {
+			taken = append(taken, e)
+		}
+		return !e.unchecked
+	})
 	return taken
 }
 

@@ -1,25 +1,12 @@
 package session
 
 import (
+	"strings"
+	"time"
+
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 )
-
-// prepare asks a new page or frame for the events that hearPage takes.
-func (s *Session) prepare(_ *surface.Surface, cdp *devtools.Session) {
-	cdp.Send("Log.enable", nil)
-	if s.options.HoldNativeUI {
-		cdp.Send("Page.setInterceptFileChooserDialog", map[string]bool{"enabled": true})
-	}
-}
-
-// copiedBinding is the function through which js/copy.page.js reports.
-const copiedBinding = "stagewrightCopied"
-
-func watchClipboard(cdp *devtools.Session) {
-	cdp.Send("Runtime.addBinding", map[string]string{"name": copiedBinding})
-	cdp.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": script("copy.page"), "runImmediately": true})
-}
 
 type bindingEvent struct {
 	Name    string `json:"name"`
@@ -36,10 +23,13 @@ func decoded[E any](event devtools.Event, take func(E)) {
 type frameEvent struct {
 	FrameID     string `json:"frameId"`
 	Disposition string `json:"disposition"`
+	URL         string `json:"url"`
+	Type        string `json:"navigationType"`
 }
 
 type navigatedEvent struct {
 	Frame struct {
+		ID          string `json:"id"`
 		Unreachable string `json:"unreachableUrl"`
 	} `json:"frame"`
 }
@@ -63,12 +53,15 @@ func (s *Session) hearPage(r *run, event devtools.Event) {
 		})
 	case "Runtime.bindingCalled":
 		decoded(event, func(e bindingEvent) {
-			if e.Name == copiedBinding {
-				s.report(Effect{Kind: "clipboard", Text: e.Payload})
+			if e.Name == outsideBinding {
+				s.hearOutside(r, e.Payload)
 			}
 		})
 	case "Page.frameNavigated":
 		decoded(event, func(e navigatedEvent) {
+			if e.Frame.ID == from.FrameID() {
+				s.locked(func() { delete(r.loading, from) })
+			}
 			if e.Frame.Unreachable != "" {
 				s.logFrom(from, LogEntry{Type: "error", Text: "The page could not be loaded: " + e.Frame.Unreachable})
 			}
@@ -85,10 +78,19 @@ func (s *Session) hearPage(r *run, event devtools.Event) {
 				s.locked(func() { r.leaving[from] = true })
 			}
 		})
+	case "Page.frameStartedNavigating":
+		decoded(event, func(e frameEvent) {
+			if e.FrameID == from.FrameID() && !strings.HasSuffix(e.Type, "ameDocument") { // sameDocument or historySameDocument
+				s.locked(func() { r.loading[from] = navigation{shorten(e.URL, maxTitle), time.Now()} })
+			}
+		})
 	case "Page.frameStoppedLoading":
 		decoded(event, func(e frameEvent) {
 			if e.FrameID == from.FrameID() {
-				s.update(func() { delete(r.leaving, from) })
+				s.update(func() {
+					delete(r.leaving, from)
+					delete(r.loading, from)
+				})
 			}
 		})
 	}
@@ -135,7 +137,11 @@ func (s *Session) hearAgent(r *run, event devtools.Event) {
 	case "outside.opened":
 		decoded(event, func(e outsideEvent) { s.report(Effect{Kind: "external", URL: e.URL}) })
 	case "outside.copied":
-		decoded(event, func(e outsideEvent) { s.report(Effect{Kind: "clipboard", Text: e.Text}) })
+		decoded(event, func(e outsideEvent) { s.reportCopy(r, e.Text) })
+	case "console.read":
+		r.readsConsole.Store(true)
+	case "dialog.print":
+		s.report(printEffect())
 	default:
 		r.tree.Hear(event)
 	}

@@ -1,22 +1,17 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-const (
-	// probeTime is the least time that the app gets to show that it is alive.
-	probeTime = 750 * time.Millisecond
-	// gatherTime bounds the wait for an effect that an action has begun.
-	gatherTime = time.Second
-)
+// gatherTime bounds the wait for an effect that an action has begun.
+const gatherTime = time.Second
 
 // flight is one attempt of a call.
 type flight struct {
@@ -29,14 +24,19 @@ type flight struct {
 	followed bool
 	// patience is when a silent app is given up on. Zero is never.
 	patience time.Time
-	cancel   context.CancelCauseFunc
+	// timeout and unmet are those of the Visit.
+	timeout time.Duration
+	unmet   tool.Code
+	cancel  context.CancelCauseFunc
 }
 
-func patience(timeout time.Duration, from time.Time) time.Time {
-	if timeout == 0 {
-		timeout = DefaultTimeout
+// newFlight gives a flight the patience of a call that began at a given time.
+func newFlight(v Visit, began time.Time) *flight {
+	timeout := cmp.Or(v.Timeout, DefaultTimeout)
+	return &flight{
+		mode: v.Mode, outside: v.Outside, windowless: v.Windowless, followed: v.Window == "",
+		patience: began.Add(timeout), timeout: timeout, unmet: cmp.Or(v.Unmet, tool.WaitTimeout),
 	}
-	return from.Add(timeout)
 }
 
 // interruption is a cause that the app itself gave.
@@ -61,7 +61,7 @@ func (s *Session) fly(ctx context.Context, f *flight, work func(context.Context)
 	}
 	if !f.patience.IsZero() {
 		// A call that ends in time never pays for a probe.
-		defer time.AfterFunc(time.Until(f.patience)-probeTime, func() { f.probe(ctx) }).Stop()
+		defer time.AfterFunc(time.Until(f.patience)-probeTime, func() { s.probe(ctx, f) }).Stop()
 	}
 	if err = work(ctx); err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -90,66 +90,6 @@ func (s *Session) obstacle(f *flight) error {
 		return errHandover
 	}
 	return nil
-}
-
-// probe runs while a call nears or outlasts its timeout. An app that still answers
-// is only slow, or lacks what the call waits for, and the call will say so itself.
-func (f *flight) probe(ctx context.Context) {
-	for limit := probeTime; ; limit = DefaultTimeout {
-		if silent := f.silence(ctx, limit); silent != nil {
-			f.cancel(silent)
-			return
-		}
-		if stuck := f.stuck(); stuck != nil {
-			f.cancel(stuck)
-			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(probeTime / 3):
-		}
-	}
-}
-
-// stuck ends a call that can get nowhere although the app answers.
-func (f *flight) stuck() error {
-	switch overdue := time.Since(f.patience); {
-	case f.outside || overdue < probeTime:
-	case !f.surface.HasWorld():
-		return tool.SurfaceUnsupported.Errorf("The page %s has no document that can be read.", shorten(f.surface.URL(), maxTitle)).Next("electron_surfaces_list")
-	case f.mode == Wait && overdue > DefaultTimeout:
-		return tool.AppUnresponsive.Errorf("The page did not finish the check in time.").With("process", renderer)
-	}
-	return nil
-}
-
-func (f *flight) silence(ctx context.Context, limit time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	// A refusal is an answer too.
-	unanswered := func(p *devtools.Pending) bool { return errors.Is(p.Wait(ctx, nil), context.DeadlineExceeded) }
-	main := f.run.tree.Browser().Start("Browser.getVersion", nil)
-	pages := map[*surface.Surface]*devtools.Pending{}
-	if !f.outside {
-		for _, at := range f.run.tree.All() {
-			if at.Root() == f.surface.Root() && !at.Blank() && !at.Crashed() {
-				pages[at] = at.CDP().Start("Runtime.getIsolateId", nil)
-			}
-		}
-	}
-	if unanswered(main) {
-		return tool.AppUnresponsive.Errorf("The app's main process does not answer: it is busy or blocked.").
-			With("process", mainProcess).Next("electron_restart", "electron_force_kill")
-	}
-	var silent error
-	for at, ping := range pages {
-		if unanswered(ping) && (silent == nil || at == f.surface) {
-			silent = tool.AppUnresponsive.Errorf("The page %s does not answer: it is busy, or still waits for the next document.", shorten(at.URL(), maxTitle)).
-				With("process", renderer).With("surface_id", at.ID()).Next(`electron_window with action:"reload"`)
-		}
-	}
-	return silent
 }
 
 // gather lets the effects of an action arrive before its reply. It asks the main

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ const maxHeld = 20
 
 // Dialog describes a dialog to the caller.
 type Dialog struct {
-	// Type is open, save, message or error for a native dialog, and alert, confirm, prompt or beforeunload for a page's.
+	// Type is open, save, message, print or error for a native dialog, and alert, confirm, prompt or beforeunload for a page's.
 	Type     string   `json:"type"`
 	Message  string   `json:"message,omitzero"`
 	Detail   string   `json:"detail,omitzero"`
@@ -93,11 +94,9 @@ func (r *run) forgetClosed(navigated *surface.Surface) {
 	r.held = slices.DeleteFunc(r.held, func(h *heldDialog) bool {
 		return h.page != nil && (h.page.Closed() || (h.page == navigated && !h.page.HasWorld()))
 	})
-	for at := range r.leaving {
-		if at.Closed() {
-			delete(r.leaving, at)
-		}
-	}
+	maps.DeleteFunc(r.leaving, func(at *surface.Surface, _ bool) bool { return at.Closed() })
+	maps.DeleteFunc(r.loading, func(at *surface.Surface, _ navigation) bool { return at.Closed() })
+	maps.DeleteFunc(r.pings, func(at *surface.Surface, _ ping) bool { return at != nil && at.Closed() })
 }
 
 func (s *Session) hold(r *run, h *heldDialog) {

@@ -127,16 +127,17 @@ func (s *Session) start(ctx context.Context, connect func(context.Context) (*lin
 		}
 	})
 	go s.watch(r)
+	go s.beat(r)
 	return ready, nil
 }
 
 // adopt makes a link the session's current run and starts to listen to it.
 func (s *Session) adopt(lk *link.Link) *run {
-	r := &run{link: lk, leaving: map[*surface.Surface]bool{}}
+	r := &run{link: lk, leaving: map[*surface.Surface]bool{}, loading: map[*surface.Surface]navigation{}, pings: map[*surface.Surface]ping{}}
 	r.life, r.end = context.WithCancel(context.Background())
 	config := surface.Config{Conn: lk.CDP, Names: s.names, OnChange: func(navigated *surface.Surface) { s.reconcile(r, navigated) }}
-	if lk.Origin != nil { // A script cannot be taken out of a page again, and other apps outlive us.
-		config.OnWake = watchClipboard
+	if lk.Origin != nil {
+		config.OnWake = func(cdp *devtools.Session) { s.wake(r, cdp) }
 	}
 	if lk.Agent != nil {
 		config.Agent = lk.Agent
@@ -156,16 +157,18 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 	if r.link.Agent == nil {
 		return nil
 	}
-	config := map[string]bool{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
+	config := map[string]any{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
 	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
-	for _, name := range []string{"app", "errors", "dialogs", "menus", "outside", "focus", "trays", "notifications", "origins"} {
+	for _, name := range []string{"app", "windows", "errors", "dialogs", "menus", "focus", "trays", "notifications", "origins"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
 	}
+	outside := mainagent.Module{Name: "outside", Source: script("outside"), Config: config}
 	if s.Launched() {
+		outside.Config = map[string]any{"launched": true, "preload": outside.Source}
 		modules = append(modules, network.BootModules()...)
 	}
 	return r.link.Agent.Start(ctx, mainagent.Setup{
-		Modules: modules,
+		Modules: append(modules, outside),
 		Ask:     func(ctx context.Context, _ string, params codec.Raw) (any, error) { return s.holdSync(ctx, r, params) },
 	})
 }

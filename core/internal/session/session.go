@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
@@ -55,6 +56,8 @@ type run struct {
 	tree *surface.Tree
 	life context.Context
 	end  context.CancelFunc
+	// readsConsole is set once the app itself listens to what its pages log.
+	readsConsole atomic.Bool
 
 	selection
 	windows []*surface.Surface // Those that effects have told of.
@@ -62,7 +65,10 @@ type run struct {
 	popup   bool // A context menu is held.
 	// leaving holds the pages that have begun to load another document.
 	leaving map[*surface.Surface]bool
-	// awaited counts the downloads and file pickers whose effect is still to come.
+	// loading holds every page that waits for its next document, however long.
+	loading map[*surface.Surface]navigation
+	pings   map[*surface.Surface]ping
+	// awaited counts the downloads, copies and file pickers whose effect is still to come.
 	awaited int
 	// waitedFor is the newest webContents whose first page an action has waited for.
 	waitedFor int

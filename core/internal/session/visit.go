@@ -46,6 +46,8 @@ type Visit struct {
 	Window string
 	// Timeout is the call's own. 0 means one try, with DefaultTimeout for the app to answer.
 	Timeout time.Duration
+	// Unmet is the code of a Wait whose time runs out between two documents, if not WAIT_TIMEOUT.
+	Unmet tool.Code
 	// Queued is called once an action has its place in the queue.
 	Queued func()
 	// Outside marks a call on the window and not its page, which may be blank, crashed or busy.
@@ -80,7 +82,7 @@ func (s *Session) Do(ctx context.Context, v Visit, work Work) error {
 	}
 	began := time.Now()
 	for left := v.Timeout; ; left = max(0, v.Timeout-time.Since(began)) {
-		f := &flight{mode: v.Mode, outside: v.Outside, windowless: v.Windowless, followed: v.Window == "", patience: patience(v.Timeout, began)}
+		f := newFlight(v, began)
 		err := s.aim(ctx, f, v.Window, made)
 		if err == nil && v.Mode == Act && f.surface != nil {
 			err = s.approach(ctx, f, left)
@@ -135,7 +137,7 @@ func (s *Session) Serially(ctx context.Context, queued func(), do func() error) 
 
 // Main runs work that needs the app but no particular surface. Timeout is as in a Visit.
 func (s *Session) Main(ctx context.Context, timeout time.Duration, work func(ctx context.Context) error) error {
-	f := &flight{mode: Read, outside: true, patience: patience(timeout, time.Now())}
+	f := newFlight(Visit{Outside: true, Timeout: timeout}, time.Now())
 	if err := s.awaitRun(ctx, f); err != nil {
 		return err
 	}

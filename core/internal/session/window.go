@@ -62,11 +62,11 @@ type Geometry struct {
 }
 
 // ChangeWindow changes the window that shows a surface. Call it within Do, as an Outside action.
-func (s *Session) ChangeWindow(ctx context.Context, at *surface.Surface, change WindowChange) (WindowState, error) {
+func (s *Session) ChangeWindow(ctx context.Context, at *surface.Surface, change WindowChange, timeout time.Duration) (WindowState, error) {
 	state, r := WindowState{Window: at.WindowID(), Factor: change.Factor}, s.current()
 	switch change.Action {
 	case "reload":
-		return state, s.reload(ctx, r, at.Contents())
+		return state, s.reload(ctx, r, at.Contents(), max(timeout, DefaultTimeout))
 	case "close":
 		closed, err := s.closeWindow(ctx, r, at.Root())
 		state.Closed = &closed
@@ -85,14 +85,23 @@ func (s *Session) ChangeWindow(ctx context.Context, at *surface.Surface, change 
 		Window   int `json:"window"`
 		Contents int `json:"contents"`
 	}{change, place.WindowID, place.ContentsID}
-	if err := agent.Call(ctx, "window.change", params, &state.Geometry); err != nil {
+	var reply struct {
+		Granted bool     `json:"granted"`
+		State   Geometry `json:"state"`
+	}
+	if err := agent.Call(ctx, "window.change", params, &reply); err != nil {
 		return state, err
 	}
+	state.Geometry = &reply.State
 	differs := func(wanted *int, got int) bool { return wanted != nil && max(*wanted-got, got-*wanted) > 1 }
 	switch g := state.Geometry; {
-	case change.Action == "minimize" && !g.Minimized:
-		return state, tool.TransportUnsupported.Errorf("The window was not minimized: the display has no window manager, or the window forbids it.").
-			With("transport", s.Transport()).With("capability", "minimize")
+	case !reply.Granted && change.Action == "maximize":
+		return state, tool.ElementDisabled.Errorf("The app does not let this window be maximized.")
+	case !reply.Granted:
+		return state, tool.TransportUnsupported.Errorf("The window did not %s: the display has no window manager, or it or the window refused.", change.Action).
+			With("transport", s.Transport()).With("capability", change.Action)
+	case differs(change.X, g.X) || differs(change.Y, g.Y):
+		return state, tool.BadArgument.Errorf("The window manager put the window at %d,%d instead.", g.X, g.Y).With("x", g.X).With("y", g.Y)
 	case differs(change.Width, g.Width) || differs(change.Height, g.Height):
 		return state, tool.BadArgument.Errorf("The window's own limits kept its content at %dx%d.", g.Width, g.Height).With("width", g.Width).With("height", g.Height)
 	}
@@ -122,20 +131,20 @@ func keptByPage(ctx context.Context, at *surface.Surface) error {
 		Next(`electron_dialog_handler with perType:{beforeunload:"accept"}`)
 }
 
-func (s *Session) reload(ctx context.Context, r *run, at *surface.Surface) error {
+func (s *Session) reload(ctx context.Context, r *run, at *surface.Surface, timeout time.Duration) error {
 	if at.Blank() {
 		return tool.SurfaceUnsupported.Errorf("%s has no page to reload.", at.ID())
 	}
 	var refusals int
 	s.locked(func() { refusals = r.refusals })
 	old := at.Document()
-	if old != 0 && (&flight{run: r, surface: at}).silence(ctx, probeTime) != nil {
+	if old != 0 && s.silence(ctx, &flight{run: r, surface: at}, probeTime) != nil {
 		// A page that spins would never unload.
 		at.CDP().Send("Runtime.terminateExecution", nil)
 	}
 	at.CDP().Send("Page.reload", nil)
 	refused := false
-	reloaded := s.within(ctx, DefaultTimeout, func() bool {
+	reloaded := s.within(ctx, timeout, func() bool {
 		refused = r.refusals > refusals
 		return refused || at.Document() > old
 	})

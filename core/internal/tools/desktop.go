@@ -138,6 +138,6 @@ func (k *Kit) window(ctx context.Context, a windowArgs) (session.WindowState, er
 	v := a.visit()
 	v.Outside = true
 	return act(ctx, k, a, v, func(ctx context.Context, p *page.Page, a windowArgs) (session.WindowState, error) {
-		return session.From(ctx).ChangeWindow(ctx, p.Surface(), a.WindowChange)
+		return session.From(ctx).ChangeWindow(ctx, p.Surface(), a.WindowChange, a.timeout())
 	})
 }

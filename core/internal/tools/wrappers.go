@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -117,7 +118,11 @@ func onSession[A interface{ sessionID() string }, R any](k *Kit, name, doc strin
 // readBare declares a read whose reply has only the fields of its result.
 func readBare[A, R any, P aimed[A]](k *Kit, name, doc string, run onPage[A, R]) tool.Tool {
 	return tool.New(name, doc, tool.Query, func(ctx context.Context, a A) (R, error) {
-		return visit[A, R, P](ctx, k, a, P(&a).visit(), run)
+		v := P(&a).visit()
+		if strings.HasPrefix(name, "electron_expect_") {
+			v.Unmet = tool.ExpectationFailed
+		}
+		return visit[A, R, P](ctx, k, a, v, run)
 	})
 }
 

@@ -128,6 +128,19 @@ module.exports = (agent, { hold, leavePages }) => {
     (options, parent) => askSync(describePicker('save', options), parent).paths?.[0] ?? '',
   );
 
+  let printingCancelled = false;
+
+  /** @param {Electron.WebContents} prototype */
+  function cancelPrinting(prototype) {
+    if (printingCancelled) return;
+    printingCancelled = true;
+    // A silent job too: it would come out of a real printer.
+    agent.patch(prototype, 'print', () => (_options, done) => {
+      agent.emit('dialog.print');
+      if (done) setImmediate(done, false, 'Print job canceled');
+    });
+  }
+
   /** @param {Electron.WebContents} contents */
   function watchPage(contents) {
     // Electron shows alert() and confirm() with showMessageBox, from inside its listener to this event.
@@ -137,6 +150,7 @@ module.exports = (agent, { hold, leavePages }) => {
     for (const listener of /** @type {(() => void)[]} */ (own))
       emitter.off('-run-dialog', listener).on('-run-dialog', listener);
     agent.on(emitter, '-run-dialog', () => (fromPage = undefined));
+    if (hold) cancelPrinting(Object.getPrototypeOf(contents));
     agent.on(contents, 'will-prevent-unload', (event) => {
       if (leavePages) event.preventDefault();
       agent.emit('dialog.beforeunload', { contents: contents.id, left: event.defaultPrevented });

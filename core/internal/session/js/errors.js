@@ -2,7 +2,7 @@
 'use strict';
 
 const { format } = require('node:util');
-const { dialog } = require('electron');
+const { app, dialog } = require('electron');
 
 const MAX_TEXT = 20_001; // One more than the server keeps, so that it sees the cut.
 const CRASH_TITLE = 'A JavaScript error occurred in the main process';
@@ -33,6 +33,13 @@ module.exports = (agent, { launched, hold }) => {
       original.apply(console, args);
     });
   }
+
+  // The server thins out a page's flood of console lines, unless the app reads them too.
+  if (app.commandLine.hasSwitch('enable-logging')) agent.emit('console.read');
+  agent.on(app, 'web-contents-created', (_, /** @type {NodeJS.EventEmitter} */ contents) => {
+    if (contents.listenerCount('console-message') > 0) agent.emit('console.read');
+    agent.on(contents, 'newListener', (event) => event === 'console-message' && agent.emit('console.read'));
+  });
 
   // Listening for 'uncaughtException' itself would turn Electron's own handler off.
   agent.on(process, 'uncaughtExceptionMonitor', (error) => log('error', `Uncaught ${format(error)}`, false));

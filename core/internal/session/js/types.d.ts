@@ -6,6 +6,8 @@ export interface Config {
   hold: boolean;
   /** A page's beforeunload handler is overruled. */
   leavePages: boolean;
+  /** The source of the module itself, for renderers. */
+  preload?: string;
 }
 
 /** The answer to a held dialog. With neither paths nor a button, it is cancelled. */
