@@ -29,9 +29,7 @@ func (f replayFlags) Servers(args []string) (runner.Servers, error) {
 	}
 	return runner.Servers{
 		ScreenshotDir: config.ScreenshotDir,
-		Start: func(ctx context.Context, screenshotDir string) (runner.Server, error) {
-			config := config
-			config.ScreenshotDir = screenshotDir // Under --app-root, pictures may go nowhere else outside it.
+		Start: func(ctx context.Context) (runner.Server, error) {
 			server, err := core.New(ctx, config)
 			return replayServer{server}, err
 		},

@@ -24,8 +24,8 @@ import (
 func (p *plugin) fileTools() []tool.Tool {
 	return []tool.Tool{
 		tool.New("tokens", "Show which tools and calls cost the most tokens, in a trace or the running recording.", tool.Query, p.tokens),
-		tool.New("view", "Write a trace as one offline HTML page with a timeline, costs, effects and screenshots.", tool.Destructive, view),
-		tool.New("promote", "Turn a trace into a spec: a regression test that 'electron-stagewright replay' runs with no model. Record electron_expect_* calls for what must hold.", tool.Destructive, promote),
+		tool.New("view", "Write a trace as one offline HTML page with a timeline, costs, effects and screenshots.", tool.Destructive, p.view),
+		tool.New("promote", "Turn a trace into a spec: a regression test that 'electron-stagewright replay' runs with no model. Record electron_expect_* calls for what must hold.", tool.Destructive, p.promote),
 		tool.New("replay", "Make a trace's calls again, and report those whose outcome or error code differs.", tool.Destructive, p.replay),
 	}
 }
@@ -58,7 +58,7 @@ func (p *plugin) tokens(ctx context.Context, a tokensArgs) (costs, error) {
 		}
 		return costsOf(p.live.writer.Path(), p.live.writer.Info(), p.live.writer.Tally()), nil
 	}
-	path, err := filepath.Abs(a.Path)
+	path, err := p.locate(ctx, "path", a.Path)
 	if err != nil {
 		return costs{}, err
 	}
@@ -71,10 +71,10 @@ type conversion struct {
 	Out  string `json:"out" doc:"The file to write. Default: beside the trace."`
 }
 
-// paths returns both as absolute paths.
-func (c conversion) paths(suffix string) (source, out string, err error) {
-	if source, err = filepath.Abs(c.Path); err == nil {
-		out, err = filepath.Abs(cmp.Or(c.Out, strings.TrimSuffix(source, ".jsonl")+suffix))
+// ends locates both files of a conversion.
+func (p *plugin) ends(ctx context.Context, c conversion, suffix string) (source, out string, err error) {
+	if source, err = p.locate(ctx, "path", c.Path); err == nil {
+		out, err = p.locate(ctx, "out", cmp.Or(c.Out, strings.TrimSuffix(source, ".jsonl")+suffix))
 	}
 	return source, out, err
 }
@@ -86,8 +86,8 @@ type viewed struct {
 	Bytes  int64  `json:"bytes"`
 }
 
-func view(ctx context.Context, a conversion) (viewed, error) {
-	source, out, err := a.paths(".html")
+func (p *plugin) view(ctx context.Context, a conversion) (viewed, error) {
+	source, out, err := p.ends(ctx, a, ".html")
 	if err != nil {
 		return viewed{}, err
 	}
@@ -122,8 +122,8 @@ type promoted struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func promote(ctx context.Context, a promoteArgs) (promoted, error) {
-	source, out, err := a.paths(".replay.json")
+func (p *plugin) promote(ctx context.Context, a promoteArgs) (promoted, error) {
+	source, out, err := p.ends(ctx, a.conversion, ".replay.json")
 	if err != nil {
 		return promoted{}, err
 	}
@@ -153,13 +153,13 @@ type replayArgs struct {
 }
 
 func (p *plugin) replay(ctx context.Context, a replayArgs) (play.Replayed, error) {
-	path, err := filepath.Abs(a.Path)
+	path, err := p.locate(ctx, "path", a.Path)
 	if err != nil {
 		return play.Replayed{}, err
 	}
 	run := play.TraceRun{
 		Path: path, Filter: spec.Filter(a.filterArgs), DryRun: a.DryRun, StopOnError: a.StopOnError, MaxCalls: a.MaxCalls,
-		Env: ownVariable, Call: dispatch, NewProfile: p.newProfile,
+		Env: ownVariable, Call: dispatch, NewProfile: func() (string, error) { return p.newProfile(ctx) },
 	}
 	if a.DryRun {
 		run.Call = validate
@@ -190,16 +190,6 @@ func validate(ctx context.Context, name string, args codec.Raw) (codec.Raw, erro
 		reply.Error = tool.AsError(err)
 	}
 	return codec.Marshal(reply)
-}
-
-func (p *plugin) newProfile() (string, error) {
-	dir, err := os.MkdirTemp("", "stagewright-replay-")
-	if err == nil {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.profiles = append(p.profiles, dir)
-	}
-	return dir, err
 }
 
 // readFailure gives a code to what went wrong with the trace at path. Other errors pass.

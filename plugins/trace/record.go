@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/google/uuid"
-
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/scribe"
@@ -66,8 +64,11 @@ func (p *plugin) start(ctx context.Context, a startArgs) (state, error) {
 	if p.live != nil {
 		return state{}, alreadyRecording.Errorf("Calls are already being recorded to %s.", p.live.writer.Path()).With("path", p.live.writer.Path())
 	}
-	generated := filepath.Join(cmp.Or(a.Dir, p.config.Dir, os.TempDir()), "trace-"+uuid.NewString()+".jsonl")
-	path, err := filepath.Abs(cmp.Or(a.Path, generated))
+	argument, path := "path", a.Path
+	if path == "" {
+		argument, path = "dir", filepath.Join(cmp.Or(a.Dir, p.config.Dir, os.TempDir()), generatedName())
+	}
+	path, err := p.locate(ctx, argument, path)
 	if err != nil {
 		return state{}, err
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/outfile"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/placeholder"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/play"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/spec"
@@ -77,7 +79,7 @@ func (r *report) play(ctx context.Context, servers Servers, filter spec.Filter, 
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	}
-	server, err := servers.Start(ctx, servers.ScreenshotDir)
+	server, err := servers.Start(ctx)
 	if err != nil {
 		return err
 	}
@@ -109,15 +111,22 @@ func (r *report) play(ctx context.Context, servers Servers, filter spec.Filter, 
 }
 
 // photograph returns the path of a picture of the app, or "" if it has no window to show.
+// It moves the picture to dir itself: a folder that the server may write to is open to the spec too.
 func (r *report) photograph(ctx context.Context, server Server, dir string, step *play.Outcome) string {
-	args := map[string]string{"sessionId": step.Session}
-	if dir != "" {
-		stem := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(r.name), ".json"), ".replay")
-		args["path"], _ = filepath.Abs(filepath.Join(dir, fmt.Sprintf("%d-%s-step-%d.png", r.number, stem, step.Step+1)))
-	}
-	encoded, _ := codec.Marshal(args)
+	args, _ := codec.Marshal(map[string]string{"sessionId": step.Session})
 	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
 	defer cancel()
-	reply, _ := server.Call(ctx, "electron_screenshot", encoded)
-	return tree.ParseObject(reply).Text("path")
+	reply, _ := server.Call(ctx, "electron_screenshot", args)
+	taken := tree.ParseObject(reply).Text("path")
+	if taken == "" || dir == "" {
+		return taken
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(r.name), ".json"), ".replay")
+	path, _ := filepath.Abs(filepath.Join(dir, fmt.Sprintf("%d-%s-step-%d.png", r.number, stem, step.Step+1)))
+	kind := outfile.Kind{Name: "a picture", Is: func(head []byte) bool { return bytes.HasPrefix(head, []byte("\x89PNG")) }}
+	if picture, err := os.ReadFile(taken); err != nil || kind.WriteBytes(path, picture) != nil {
+		return taken
+	}
+	_ = os.Remove(taken) // A second copy does no harm.
+	return path
 }

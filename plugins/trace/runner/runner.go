@@ -46,7 +46,7 @@ type Server interface {
 
 // Servers starts servers as the command line asks.
 type Servers struct {
-	Start         func(ctx context.Context, screenshotDir string) (Server, error)
+	Start         func(context.Context) (Server, error)
 	ScreenshotDir string
 }
 
