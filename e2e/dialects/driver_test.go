@@ -118,7 +118,10 @@ func TestElectronDriver(t *testing.T) {
 	u.OK("get_bbox", on("#card")).Want("box.width", 50)
 	u.OK("get_computed_style", A{"selector": "#zone", "properties": []string{"height"}}).Want("styles.height", "40px")
 	u.OK("elements_list", on("a")).Want("count", 1).Want("elements.0.tag", "A").Want("elements.0.href", "#terms")
-	u.OK("accessibility_snapshot", A{"root": "form"}).Want("snapshot.children.0.name", "Name").Lacks("", "hunter22")
+	u.OK("accessibility_snapshot", nil).Want("snapshot.name", "Shop").Want("snapshot.children.1.role", "form").
+		Want("snapshot.children.1.children.0", A{"role": "textbox", "name": "Name", "value": "Bo", "placeholder": "Your name", "required": true}).
+		Want("snapshot.children.1.children.2.checked", false).Has("snapshot", `"name":"Ready"`).Lacks("", "hunter22")
+	u.OK("accessibility_snapshot", A{"root": "form"}).Has("snapshot", "Gift").Lacks("snapshot", "Buy")
 	u.OK("scroll", A{"y": 100, "dy": 20}).Want("before.y", 0).Want("after.y", 120)
 	u.Call("scroll", A{"selector": "#absent", "dy": 1}).Fail("NOT_FOUND")
 	u.OK("scroll_into_view", on("#far"))

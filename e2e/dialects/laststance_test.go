@@ -59,6 +59,9 @@ func TestLaststance(t *testing.T) {
 	does("click_by_text", A{"text": "buy", "targetId": depot, "windowTitle": "Shop"}, executed+`Successfully clicked element (score: 100): "Buy" - searched for: "buy"`)
 	other.Saw("helped Depot")
 	fails("get_title", A{"windowTitle": "absent"}, "Error executing electron_get_title: No window found with title…")
+	listing = u.says(false, "list_electron_windows", A{"includeDevTools": true}, "Available Electron windows (5):…URL: devtools://…")
+	devTools := regexp.MustCompile(`\[(\w+)\].*\n  URL: devtools:`).FindStringSubmatch(listing)[1]
+	fails("get_title", A{"targetId": devTools}, "…is a DevTools window…")
 	u.says(true, "electron_click", nil, "Unknown tool: electron_click")
 
 	app.Forget()
@@ -157,6 +160,15 @@ func TestLaststance(t *testing.T) {
 	}
 	does("session_storage_get_item", A{"key": "step"}, executed+`2');//`)
 	fails("eval", A{"code": "document.title"}, "Error executing electron_eval: …--allow-eval…")
+
+	// A dialog that our click opens is dismissed. Any other is the person's.
+	does("click_by_selector", on("#ask"), executed+`Successfully clicked…Effect: …"answer":"dismiss"…`)
+	app.Saw("confirmed false")
+	u.Call("electron_navigate_to_hash", A{"hash": "leave"})
+	Eventually(t, "the dialog stays open", func() bool {
+		return strings.Contains(u.Call("electron_get_title", nil).Text(), "waits for the person at the app to answer it. Leave?")
+	})
+	does("get_title", A{"windowTitle": "Depot help"}, executed+"Depot help")
 
 	// An app that has quit gives way to the next, and then there is none.
 	for _, gone := range []struct {

@@ -70,6 +70,8 @@ func (s *Session) hearPage(r *run, event devtools.Event) {
 		s.logFrom(from, LogEntry{Type: "error", Text: "The renderer crashed."})
 	case "Page.javascriptDialogOpening":
 		decoded(event, func(e pageDialogEvent) { s.answerOverCDP(r, from, e) })
+	case "Page.javascriptDialogClosed":
+		s.locked(func() { delete(r.shown, from.Root()) })
 	case "Page.fileChooserOpened":
 		decoded(event, func(e chooserEvent) { s.holdChooser(r, from, e) })
 	case "Page.frameRequestedNavigation":

@@ -86,6 +86,8 @@ func (s *Session) obstacle(f *flight) error {
 		return interruption{surface.ErrClosed}
 	case f.surface.Crashed() && !f.outside:
 		return interruption{crashed(f.surface)}
+	case r.shown[f.surface.Root()] != nil && !f.outside:
+		return interruption{leftToPerson(r.shown[f.surface.Root()])}
 	case f.mode == Wait && f.followed && r.chosen == nil && r.selected() != f.surface:
 		return errHandover
 	}

@@ -107,7 +107,7 @@ type pageDialogEvent struct {
 // answerOverCDP is for sessions with no agent. An agent hears of a dialog even before
 // we are attached to its page, and keeps the native box from being shown.
 func (s *Session) answerOverCDP(r *run, from *surface.Surface, e pageDialogEvent) {
-	if r.link.Agent != nil {
+	if r.link.Agent != nil || s.leaveToPerson(r, from, e) {
 		return
 	}
 	d := s.decide(from, PageDialog{Type: e.Type, Message: e.Message, DefaultValue: e.Default})

@@ -46,6 +46,7 @@ type Session struct {
 	logs      ring[LogEntry]
 	echoes    []string
 	policy    Policy
+	shared    bool // See ShareWithPerson.
 	answered  ring[PageDialog]
 	lastError *Failure
 }
@@ -63,6 +64,8 @@ type run struct {
 	windows []*surface.Surface // Those that effects have told of.
 	held    []*heldDialog
 	popup   bool // A context menu is held.
+	// shown holds, by window, the page dialogs that are left to a person.
+	shown map[*surface.Surface]*Dialog
 	// leaving holds the pages that have begun to load another document.
 	leaving map[*surface.Surface]bool
 	// loading holds every page that waits for its next document, however long.

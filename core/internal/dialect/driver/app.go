@@ -70,7 +70,11 @@ func (d *driver) start(ctx context.Context, a startArgs) (A, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := cmp.Or(absolute(a.ScreenshotsDir), d.core.ScreenshotDir, filepath.Join(projectOf(cwd), ".electron-driver", "screenshots"))
+	project := projectOf(cwd)
+	if d.core.Root.Check("screenshotsDir", project) != nil {
+		project = string(d.core.Root)
+	}
+	dir := cmp.Or(absolute(a.ScreenshotsDir), d.core.ScreenshotDir, filepath.Join(project, ".electron-driver", "screenshots"))
 	d.locked(func(r *run) { *r = run{started: time.Now(), album: album{dir: dir, written: r.album.written}} })
 	reply, err := d.page(ctx)
 	if err != nil { // The app runs, and a failure would invite a second start.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect/relay"
-	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -112,45 +111,4 @@ func describe(e relay.Element, following []relay.Element) string {
 		return cmp.Or(e.Attributes["role"], e.Tag) + " " + quoted(label, 200)
 	}
 	return cmp.Or(e.Attributes["role"], e.Tag) + " " + quoted(e.Text, 50)
-}
-
-type treeArgs struct {
-	InterestingOnly bool   `json:"interestingOnly" default:"true" doc:"Leave out what has neither a name nor a use."`
-	Root            string `json:"root" doc:"A selector."`
-}
-
-func (d *driver) accessibilityTree(ctx context.Context, a treeArgs) (A, error) {
-	var reply struct {
-		Snapshot struct {
-			Entries []page.Entry `json:"entries"`
-			Meta    struct {
-				Title string `json:"title"`
-			} `json:"meta"`
-		} `json:"snapshot"`
-	}
-	if err := d.app.First(ctx, "snapshot", A{"selector": a.Root, "maxEntries": 10_000}, &reply); err != nil {
-		return nil, err
-	}
-	var children []A
-	for _, e := range reply.Snapshot.Entries {
-		if hidden := e.State.Visible != nil && !*e.State.Visible; hidden || (a.InterestingOnly && !e.Interactive && e.Name == "") {
-			continue
-		}
-		node := A{"role": e.Role, "name": e.Name}
-		if e.Value != "" {
-			node["value"] = e.Value
-		}
-		for name, flag := range map[string]*bool{"checked": e.State.Checked, "pressed": e.State.Pressed, "expanded": e.State.Expanded} {
-			if flag != nil {
-				node[name] = *flag
-			}
-		}
-		for name, flag := range map[string]*bool{"disabled": e.State.Disabled, "focused": e.State.Focused, "selected": e.State.Selected, "required": e.State.Required} {
-			if flag != nil && *flag {
-				node[name] = true
-			}
-		}
-		children = append(children, node)
-	}
-	return A{"snapshot": A{"role": "WebArea", "name": reply.Snapshot.Meta.Title, "children": children}}, nil
 }

@@ -31,7 +31,7 @@ type app struct {
 	session *session.Session
 	process connect.Running
 	// order is that of the port's list at the time of attaching, whose first window is the original's default.
-	order []string
+	order []connect.Listed
 }
 
 func newApps(core relay.Core) *apps {
@@ -93,19 +93,35 @@ func (a *apps) attach(ctx context.Context, core relay.App, running connect.Runni
 	var reply struct {
 		ID string `json:"session_id"`
 	}
-	listing, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	order, _ := connect.TargetIDs(listing, *running.Port) // Without it, the session's own order holds.
+	order, _ := list(ctx, *running.Port) // Without it, the session's own order holds.
 	if err := core.Call(ctx, "attach", A{"port": *running.Port}, &reply); err != nil {
 		return err
 	}
 	s, err := a.core.Sessions.Get(reply.ID)
 	if err == nil {
+		s.ShareWithPerson()
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.attached[*running.Port] = app{*running.Port, s, running, order}
 	}
 	return err
+}
+
+func list(ctx context.Context, port int) ([]connect.Listed, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return connect.List(ctx, port)
+}
+
+// devTools lists an app's DevTools windows, which are no part of its session.
+func (a app) devTools(ctx context.Context) (targets []target, err error) {
+	listed, err := list(ctx, a.port)
+	for _, each := range listed {
+		if strings.HasPrefix(each.URL, "devtools://") {
+			targets = append(targets, target{session.Window{Title: each.Title, URL: each.URL}, each.ID, a})
+		}
+	}
+	return targets, err
 }
 
 // target is a window, under the id that the app's debugging port gives it.
@@ -130,15 +146,22 @@ func (a app) arrange(windows []session.Window) (targets []target) {
 			targets = append(targets, target{w, found.Face().FrameID(), a})
 		}
 	}
-	place := func(t target) uint { return uint(slices.Index(a.order, t.id)) } // -1 becomes the largest.
+	place := func(t target) uint {
+		return uint(slices.IndexFunc(a.order, func(l connect.Listed) bool { return l.ID == t.id })) // -1 becomes the largest.
+	}
 	slices.SortStableFunc(targets, func(x, y target) int { return cmp.Compare(place(x), place(y)) })
 	return targets
 }
 
 // windows lists those of all the apps. An app that fails counts only when no other has any.
-func (a *apps) windows(ctx context.Context, all []app) (targets []target, failure error) {
+func (a *apps) windows(ctx context.Context, all []app, withDevTools bool) (targets []target, failure error) {
 	for _, each := range all {
 		found, err := a.windowsOf(ctx, each)
+		if withDevTools && err == nil {
+			var more []target
+			more, err = each.devTools(ctx)
+			found = append(found, more...)
+		}
 		if targets = append(targets, found...); err != nil {
 			failure = err
 		}
@@ -169,6 +192,11 @@ func (a *apps) aim(ctx context.Context, w window) (relay.App, error) {
 		return found, err
 	case len(all) == 0:
 		return found, a.noApp()
+	case slices.ContainsFunc(all, func(each app) bool {
+		targets, _ := each.devTools(ctx) // It only improves the message.
+		return slices.ContainsFunc(targets, func(t target) bool { return t.id == w.TargetID })
+	}):
+		return found, tool.SurfaceUnsupported.Errorf("The targetId %q is a DevTools window, which can be listed but not driven.", w.TargetID)
 	case w.TargetID != "":
 		return found, tool.SurfaceNotFound.Errorf("No window found with targetId %q. Use list_electron_windows to see available targets.", w.TargetID)
 	}

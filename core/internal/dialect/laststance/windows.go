@@ -26,10 +26,10 @@ func (s *server) windowRows() []relay.Row {
 }
 
 type infoArgs struct {
-	IncludeChildren bool `json:"includeChildren" doc:"No effect: DevTools windows are never listed."`
+	IncludeChildren bool `json:"includeChildren" doc:"Also list DevTools windows."`
 }
 
-func (s *server) windowInfo(ctx context.Context, _ infoArgs) (said, error) {
+func (s *server) windowInfo(ctx context.Context, a infoArgs) (said, error) {
 	const heading = "Window Information:\n\n"
 	info := A{"platform": strings.Replace(runtime.GOOS, "windows", "win32", 1), "windows": []A{}, "totalTargets": 0, "electronTargets": 0, "automationReady": false}
 	all, err := s.apps.search(ctx)
@@ -38,7 +38,7 @@ func (s *server) windowInfo(ctx context.Context, _ infoArgs) (said, error) {
 		return said{heading + indented(info)}, err
 	}
 	first := all[0]
-	targets, err := s.apps.windowsOf(ctx, first)
+	targets, err := s.apps.windows(ctx, all[:1], a.IncludeChildren)
 	var windows, processes []A
 	for _, t := range targets {
 		windows = append(windows, A{
@@ -64,12 +64,12 @@ func describeProcess(ctx context.Context, pid int, command string) A {
 }
 
 type listArgs struct {
-	IncludeDevTools bool `json:"includeDevTools" doc:"No effect: DevTools windows are never listed."`
+	IncludeDevTools bool `json:"includeDevTools" doc:"Also list DevTools windows."`
 }
 
-func (s *server) listWindows(ctx context.Context, _ listArgs) (said, error) {
+func (s *server) listWindows(ctx context.Context, a listArgs) (said, error) {
 	all, searchErr := s.apps.search(ctx)
-	targets, err := s.apps.windows(ctx, all)
+	targets, err := s.apps.windows(ctx, all, a.IncludeDevTools)
 	if len(targets) == 0 {
 		return said{fmt.Sprintf("No Electron windows found. Start the app with --remote-debugging-port=%d.", s.apps.ports[0])}, cmp.Or(searchErr, err)
 	}
