@@ -8,11 +8,16 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
+
+const progressGap = 10 * time.Millisecond
 
 // running is a plugin with a host. It serves that host's requests and notices.
 type running struct {
@@ -109,9 +114,12 @@ func (r *running) call(ctx context.Context, call protocol.ToolCall) (any, error)
 		return nil, tool.BadArgument.Errorf("The plugin %s has no tool %q.", r.plugin.Name, call.Tool)
 	}
 	if call.Progress {
-		cause := ctx
+		// Unthinned, a report for each item of a long loop would overfill the connection and end it.
+		cause, thinned := ctx, &rate.Sometimes{Interval: progressGap}
 		ctx = tool.WithProgress(ctx, func(done, total float64, message string) {
-			_ = r.peer.Notify(cause, "progress", protocol.Progress{Done: done, Total: total, Message: message}) // Progress is a courtesy.
+			thinned.Do(func() {
+				_ = r.peer.Notify(cause, "progress", protocol.Progress{Done: done, Total: total, Message: message}) // Progress is a courtesy.
+			})
 		})
 	}
 	if call.Session != nil {

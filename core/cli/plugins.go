@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -65,14 +68,33 @@ func (f *Flags) pluginConfig(value string) error {
 		}
 		config = data
 	}
-	if config.Kind() != '{' || !config.IsValid() {
-		return manifest.BadConfig(plugin, manifest.Issue{Path: "$", Message: "is not a JSON object with each key once"})
+	if fault := faultIn(config); fault != "" {
+		return manifest.BadConfig(plugin, manifest.Issue{Path: "$", Message: fault})
 	}
 	configs := map[string]any{}
 	maps.Copy(configs, f.config.Plugins.Configs)
 	configs[plugin] = config
 	f.config.Plugins.Configs = configs
 	return nil
+}
+
+// faultIn says where a config stops being one JSON object. The decoder's own message would quote it.
+func faultIn(config codec.Raw) string {
+	syntax, malformed := errors.AsType[*jsontext.SyntacticError](json.Unmarshal(config, new(jsontext.Value)))
+	switch {
+	case len(bytes.TrimSpace(config)) == 0:
+		return "is empty; write {} for the defaults"
+	case malformed:
+		before := config[:syntax.ByteOffset]
+		place := fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'))
+		if errors.Is(syntax, jsontext.ErrDuplicateName) {
+			return "repeats a key at " + place
+		}
+		return "is not JSON at " + place + " (it may hold no comments, trailing commas or single quotes)"
+	case config.Kind() != '{':
+		return "is not a JSON object"
+	}
+	return ""
 }
 
 func readConfigFile(path string) ([]byte, error) {

@@ -79,6 +79,9 @@ func (s *site) serveAPI(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(body)
 	case "empty":
 		w.WriteHeader(http.StatusNoContent)
+	case "private":
+		w.Header().Set("Cache-Control", "no-store")
+		fmt.Fprint(w, `"real"`)
 	case "image":
 		w.Header().Set("Content-Type", "image/png")
 		fmt.Fprint(w, "pixels")

@@ -25,7 +25,7 @@ func TestStubsAnswerInTheServersPlace(t *testing.T) {
 	app.want(`200 "real"`, "fetch", "/api/a")
 	reached := app.hits.Load()
 
-	s.OK("network_stub", stub("/api/a?x=*", A{"status": 599, "body": "first ☃", "times": 5})).Want("stubbed", []string{"/api/a?x=*"})
+	s.OK("network_stub", stub("/api/a?x=*", A{"status": 599, "body": "first ☃", "times": 5})).Want("stubbed", []string{"/api/a?x=*"}).Has("warning", "only a *")
 	s.OK("network_stub", stub("/api/a", A{"body": "second", "methods": []string{"get"}}))
 	s.OK("network_stub", stub("/api/down", A{"abort": "connectionrefused"})).Want("abort", "connectionrefused")
 	s.OK("network_stub", stub("/api/", A{"status": 204}))

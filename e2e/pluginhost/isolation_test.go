@@ -91,6 +91,11 @@ func TestDeadlinesCancellationAndProgressCrossTheBoundary(t *testing.T) {
 	waiting.Cancel()
 	diary.SawOnly("waiting", "released")
 
+	flooding := s.Send("tools/call", A{"name": "probe_do", "arguments": A{"what": "flood"}, "_meta": A{"progressToken": "f"}})
+	diary.Saw("flooding")
+	s.OK("electron_plugins", nil).Want("plugins.0.restarts", 0)
+	flooding.Cancel()
+
 	s, diary = startProbe(t, probePath(t, "unguarded"), "--operation-timeout-ms", "1500")
 	spinning := s.Go("probe_do", A{"what": "spin"})
 	s.Fail("OPERATION_TIMEOUT", "probe_do", A{"what": "wait"}).Want("details.timeout_ms", 1500)

@@ -73,7 +73,7 @@ func TestBadFlagsAreExplained(t *testing.T) {
 		"javascript": {[]string{"--plugin", "./mine.mjs"}, []string{"PLUGIN_LOAD_FAILED", "docs/writing-plugins.md"}},
 		"checksum":   {[]string{"--plugin", probe + "@sha256:" + strings.Repeat("0", 64)}, []string{"PLUGIN_LOAD_FAILED", "not the pinned one"}},
 		"twice":      {[]string{"--plugin", probe, "--plugin", probe}, []string{"PLUGIN_MANIFEST_INVALID", "already loaded"}},
-		"no json":    {[]string{"--plugin", probe, "--plugin-config", `probe={"token":hunter2}`}, []string{"PLUGIN_CONFIG_INVALID"}},
+		"no json":    {[]string{"--plugin", probe, "--plugin-config", `probe={"token":hunter2}`}, []string{"PLUGIN_CONFIG_INVALID", "line 1, column 10"}},
 		"no name":    {[]string{"--plugin", probe, "--plugin-config", `{"token":"hunter2="}`}, []string{"<name>=<json>"}},
 		"too big":    {[]string{"--plugin", probe, "--plugin-config", `probe={"limits":[99999]}`}, []string{"PLUGIN_CONFIG_INVALID"}},
 		"bad config": {

@@ -188,6 +188,16 @@ func (p *probe) do(ctx context.Context, a struct {
 			time.Sleep(10 * time.Millisecond)
 		}
 		p.write("released")
+	case "flood":
+		for n := 0; ctx.Err() == nil; n++ {
+			tool.Progress(ctx, float64(n), 0, strings.Repeat("flood ", 200))
+			if n%100 == 0 {
+				fmt.Fprintln(os.Stderr, "flood", n)
+			}
+			if n == 200_000 {
+				p.write("flooding")
+			}
+		}
 	case "print":
 		fmt.Print(strings.Repeat("noise on stdout\n", 200_000))
 	case "look":

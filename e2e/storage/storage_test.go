@@ -53,6 +53,7 @@ func TestCookiesAndSnapshotsNeedNoEvalAndKeepToThePartition(t *testing.T) {
 	s.OK("storage_set_cookie", A{"name": "sid", "value": "hunter2", "url": app.site, "httpOnly": true, "sameSite": "Strict"}).Want("set", "sid")
 	s.OK("storage_set_cookie", A{"name": "sid", "value": "", "domain": "shop.test", "secure": true})
 	s.OK("storage_set_cookie", A{"name": "cart", "value": "3", "url": app.site, "path": "/cart"})
+	s.OK("storage_set_cookie", A{"name": "hour", "value": "1", "url": app.site, "expires": 3600}).Has("warning", "deleted")
 	for _, bad := range []A{{}, {"url": "file:///a"}, {"url": "nonsense"}, {"url": app.site, "name": "a;b"}, {"url": app.site, "sameSite": "None"}} {
 		if bad["value"] = "1"; bad["name"] == nil {
 			bad["name"] = "bad"

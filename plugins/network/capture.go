@@ -47,6 +47,7 @@ type started struct {
 	Capturing bool     `json:"capturing"`
 	URLs      []string `json:"urls"`
 	Methods   []string `json:"methods,omitempty"`
+	Warning   string   `json:"warning,omitzero"`
 }
 
 func (a startArgs) watch() (watch sdk.NetworkWatch, err error) {
@@ -74,7 +75,7 @@ func (p *plugin) startCapture(ctx context.Context, a startArgs) (started, error)
 	if err != nil {
 		return started{}, err
 	}
-	return started{true, a.URLs, a.Methods}, p.captures.Start(session.ID, func() (c *capture, err error) {
+	return started{true, a.URLs, a.Methods, a.warning()}, p.captures.Start(session.ID, func() (c *capture, err error) {
 		c = &capture{}
 		c.watch, err = session.WatchNetwork(ctx, watch, func(exchange sdk.Exchange) {
 			c.add(p.config.event(exchange, a.CaptureBodies.text))

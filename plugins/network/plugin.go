@@ -6,6 +6,7 @@ package network
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
@@ -62,6 +63,14 @@ type filterArgs struct {
 	sdk.InSession
 	URLs    []string `json:"urls"    required:"true" min:"1" doc:"Parts of URLs; case counts, no wildcards."`
 	Methods []string `json:"methods" doc:"Default: all."`
+}
+
+// warning is for the caller who wrote a glob, which would match nothing and fail nowhere.
+func (a filterArgs) warning() string {
+	if slices.ContainsFunc(a.URLs, func(part string) bool { return strings.Contains(part, "*") }) {
+		return `A * in urls matches only a * in the URL. Give a plain part, such as "/api/".`
+	}
+	return ""
 }
 
 func (a filterArgs) filter() (sdk.RequestFilter, error) {

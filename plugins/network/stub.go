@@ -65,7 +65,7 @@ func (p *plugin) stub(ctx context.Context, a stubArgs) (stubbed, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stubs[session.ID] = append(p.stubs[session.ID], stub{a.URLs, installed})
-	result := stubbed{Stubbed: a.URLs, Abort: a.Abort, Warning: reach.Warning}
+	result := stubbed{Stubbed: a.URLs, Abort: a.Abort, Warning: strings.TrimSpace(a.warning() + " " + reach.Warning)}
 	if !reach.Code && a.Body != "" && !strings.Contains(answer.Headers["content-type"], "json") {
 		result.Note = "Without --allow-eval=renderer this answers data requests only: a script or a document that it matches is blocked."
 	}

@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"context"
+	"time"
 
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/secret"
@@ -54,7 +55,8 @@ type setCookieArgs struct {
 }
 
 type cookieSet struct {
-	Set string `json:"set"`
+	Set     string `json:"set"`
+	Warning string `json:"warning,omitzero"`
 }
 
 func setCookie(ctx context.Context, a setCookieArgs) (cookieSet, error) {
@@ -62,7 +64,11 @@ func setCookie(ctx context.Context, a setCookieArgs) (cookieSet, error) {
 	if err != nil {
 		return cookieSet{}, err
 	}
-	return cookieSet{a.Name}, session.SetCookie(ctx, a.NewCookie)
+	result := cookieSet{Set: a.Name}
+	if at := a.Expires; at != nil && *at >= 0 && *at <= float64(time.Now().Unix()) {
+		result.Warning = "expires is in epoch seconds and has passed, so this deleted the cookie."
+	}
+	return result, session.SetCookie(ctx, a.NewCookie)
 }
 
 type cookiesCleared struct {

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"math"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	cdpnetwork "github.com/chromedp/cdproto/network"
 
@@ -25,6 +27,7 @@ type flight struct {
 	started  float64
 	request  request
 	response *response
+	answered answered
 	received int
 	// The browser reports the headers that were on the wire, with their cookies, on
 	// a path of its own: before or after the renderer's event, one for each hop that has them.
@@ -34,6 +37,14 @@ type flight struct {
 	stubHeaders map[string]string
 	// blocked says why a stub that matched could not answer.
 	blocked string
+}
+
+// answered is the arrival of a response's headers.
+type answered struct {
+	// latest is when the last of the body came, or at.
+	at, latest time.Time
+	from       *tapped
+	event      networkEvent
 }
 
 // flights keeps two generations, so that requests which never end cannot pile up.
@@ -123,15 +134,15 @@ func (t *tap) receivedOnWire(_ *tapped, e networkEvent) {
 	}
 }
 
-func (t *tap) received(_ *tapped, e networkEvent) {
+func (t *tap) received(from *tapped, e networkEvent) {
 	if f := t.flights.find(e.RequestID); f != nil {
-		f.response, f.onWire = e.Response, e.HasExtraInfo
+		f.response, f.onWire, f.answered = e.Response, e.HasExtraInfo, answered{time.Now(), time.Now(), from, e}
 	}
 }
 
 func (t *tap) progressed(_ *tapped, e networkEvent) {
 	if f := t.flights.find(e.RequestID); f != nil {
-		f.received += e.DataLength
+		f.received, f.answered.latest = f.received+e.DataLength, time.Now()
 	}
 }
 
@@ -145,15 +156,20 @@ func (t *tap) ended(from *tapped, e networkEvent) {
 		t.endHop(from, e, f, responseBody(from.cdp, e.RequestID, f.received))
 		return
 	}
-	// Chromium cancels a fetch whose response can have no body, although it succeeded.
-	if f.response == nil || *e.ErrorText != "net::ERR_ABORTED" || !bodiless(f.request.Method, f.response.Status) {
+	if *e.ErrorText != "net::ERR_ABORTED" || !f.succeeded() {
 		f.response, f.exchange.Failure = nil, cmp.Or(f.blocked, *e.ErrorText, "request failed")
 	}
 	t.endHop(from, e, f, nil)
 }
 
-func bodiless(method string, status int) bool {
-	return method == http.MethodHead || status == http.StatusNoContent || status == http.StatusResetContent || status == http.StatusNotModified
+// succeeded is for a fetch that Chromium cancels because it can have no body, or its response was dropped unread.
+func (f *flight) succeeded() bool {
+	if f.response == nil {
+		return false
+	}
+	all, _ := f.arrived()
+	bodiless := []int{http.StatusNoContent, http.StatusResetContent, http.StatusNotModified}
+	return all || f.request.Method == http.MethodHead || slices.Contains(bodiless, f.response.Status)
 }
 
 func (t *tap) endHop(from *tapped, e networkEvent, f *flight, body bodyOf) {

@@ -77,6 +77,7 @@ func (w *Watch) Flush(ctx context.Context) error {
 	for _, echo := range echoes {
 		_ = echo.Wait(waiting, nil) // Any answer means that the events before it have come.
 	}
+	t.awaitUnread(waiting)
 	delivered := make(chan struct{})
 	select {
 	case t.finished <- func() { close(delivered) }:

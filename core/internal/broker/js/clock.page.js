@@ -246,6 +246,13 @@ function fakeDates(hook) {
   hook.patch(/** @type {any} */ (RealDate.prototype), 'constructor', () => window.Date);
   hook.patch(Performance.prototype, 'now', () => () => (removed ? real.ticks() : ticks()));
 
+  // Libraries add this to performance.now() to get the date.
+  const origin = /** @type {PropertyDescriptor} */ (
+    Object.getOwnPropertyDescriptor(Performance.prototype, 'timeOrigin')
+  );
+  Object.defineProperty(Performance.prototype, 'timeOrigin', { get: () => offset });
+  hook.onRemove(() => Object.defineProperty(Performance.prototype, 'timeOrigin', origin));
+
   // Without an argument, these format the present.
   const formats = Intl.DateTimeFormat.prototype;
   hook.patch(
