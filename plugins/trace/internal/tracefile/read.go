@@ -29,7 +29,7 @@ func (e *InvalidError) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Cause)
 }
 
-// Visit is given each call in turn, with the header of its trace.
+// Visit is given each call in turn, with the header of its trace. The next call overwrites it.
 type Visit func(Header, *Call) error
 
 // ReadFile checks the trace at path and passes its calls to visit, holding one line at a time.
@@ -63,6 +63,7 @@ func Read(ctx context.Context, source io.Reader, visit Visit) (Info, error) {
 	})
 
 	var r reader
+	var parsed line
 	number := 0
 	for lines.Scan() {
 		number++
@@ -73,7 +74,7 @@ func Read(ctx context.Context, source io.Reader, visit Visit) (Info, error) {
 		if len(text) == 0 {
 			continue
 		}
-		var parsed line
+		parsed = line{}
 		if err := codec.Unmarshal(text, &parsed); err != nil {
 			// A recorder that is killed leaves the line that it was writing cut short.
 			if unterminated && r.Version == version && !r.Complete && !codec.Raw(text).IsValid() {
