@@ -33,6 +33,7 @@ func TestFormsKeepWhatTheyWereGiven(t *testing.T) {
 	expect(t, app, `short "1234"`, `pin "1234"`, `day "2030-02-03"`, `cellField "clicked first"`)
 
 	s.Fail("TYPE_NO_EFFECT", "electron_type", on("#redrawn", "text", "new")).Want("details.value", "old")
+	s.OK("electron_type", on("#masked", "text", "new")).Want("value", nil)
 	s.OK("electron_type", on(".fleeting", "text", "new")).Has("warning", "removed the field")
 	s.OK("electron_type", on("#drawn", "text", "new")).Has("warning", "cannot be read back")
 	s.OK("electron_type_into_editor", on("#drawn", "text", "er"))

@@ -118,6 +118,8 @@ func TestPicturesOfHiddenWindowsAreFresh(t *testing.T) {
 			picture(t, s, A{}).want(599, 449, red)
 			s.OK("electron_click", on("#corner"))
 			picture(t, s, A{}).want(400, 200, blue)
+			s.OK("electron_hover", on("#corner"))
+			s.OK("electron_scroll", A{"dy": 100}).Want("position.y", 100)
 			picture(t, s, on("#far")).wantSolid(60, 40, green)
 			s.OK("electron_key", A{"key": "CmdOrCtrl+S"}).Has("warning", "hidden")
 			s.OK("electron_click", on("#hide"))

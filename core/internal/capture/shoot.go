@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"time"
 
@@ -10,11 +9,6 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
-
-// Module is the source of the agent's module that pictures of hidden windows need.
-//
-//go:embed js/wake.js
-var Module string
 
 const (
 	// slowFrame is when a capture is taken to be waiting for a frame that will not come by itself.
@@ -75,7 +69,7 @@ func awaitFrame(ctx context.Context, s *surface.Surface, params any) *devtools.P
 	rest := func() {}
 	defer func() { rest() }()
 	if !s.Placement().Shown {
-		rest = wake(ctx, s)
+		rest = s.Wake(ctx)
 	}
 	pending := s.CDP().Start("Page.captureScreenshot", params)
 	for patience := slowFrame; ; patience *= 2 {
@@ -86,26 +80,7 @@ func awaitFrame(ctx context.Context, s *surface.Surface, params any) *devtools.P
 			return pending
 		case <-time.After(patience):
 			rest()
-			rest = wake(ctx, s)
-		}
-	}
-}
-
-// wake has a window that is not on screen draw frames until rest is called. One that was never
-// shown draws only what changes, unless somebody records it; one that was hidden needs the agent.
-func wake(ctx context.Context, s *surface.Surface) (rest func()) {
-	cdp, agent := s.CDP(), s.Tree().Agent()
-	contents := map[string]int{"id": s.Placement().ContentsID}
-	if agent != nil {
-		_ = agent.Call(ctx, "capture.wake", contents, nil) // A failure shows in the capture.
-	}
-	cdp.Send("Page.startScreencast", map[string]any{"format": JPEG, "quality": 0, "maxWidth": 16, "maxHeight": 16})
-	return func() {
-		cdp.Send("Page.stopScreencast", nil)
-		if agent != nil {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), slowFrame)
-			defer cancel()
-			_ = agent.Call(ctx, "capture.rest", contents, nil) // It is carried out even if the reply is late.
+			rest = s.Wake(ctx)
 		}
 	}
 }

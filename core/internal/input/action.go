@@ -243,6 +243,7 @@ func (a *action) reveal(ctx context.Context, blocked *spot) error {
 		return err
 	}
 	s.leaveMouse(a.page, false)
+	defer s.wake(ctx)()
 	return surface.Explain(s.contents().CDP().Call(ctx, dispatchMouse, s.mouse("mouseMoved"), nil))
 }
 

@@ -61,6 +61,7 @@ func Drag(ctx context.Context, p *page.Page, aim Aim, route Route) error {
 	}
 	return d.source.try(ctx, func(s *spot) (verdict, error) {
 		d.from, d.at, d.cdp = s, s.point, s.contents().CDP()
+		defer s.wake(ctx)()
 		var stop func()
 		d.intercepted, stop = d.cdp.Subscribe("Input.dragIntercepted")
 		defer stop()

@@ -102,6 +102,9 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 		all = append(all, down, up)
 	}
 	s.leaveMouse(a.page, m.Clicks > 0)
+	if m.Clicks == 0 {
+		defer s.wake(ctx)()
+	}
 	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all, decisive: m.Clicks > 0})
 	if err == nil && v.Passed > 0 && v.Fault == late {
 		v, err = a.finishClick(ctx, s, all[1:], v)

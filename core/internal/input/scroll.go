@@ -51,6 +51,7 @@ func Scroll(ctx context.Context, p *page.Page, aim Aim, m Move) (scrolled Scroll
 	}
 	err = a.try(ctx, func(s *spot) (verdict, error) {
 		wheeled := s.At != nil
+		defer s.wake(ctx)()
 		if wheeled {
 			wheel := s.mouse("mouseWheel")
 			wheel.DeltaX, wheel.DeltaY = &dx, &dy

@@ -36,6 +36,15 @@ type obstacle struct {
 // contents is the surface whose session takes the input.
 func (s *spot) contents() *surface.Surface { return s.found.Surface.Contents() }
 
+// wake is for input that the browser passes on with the next frame, as it does moves and the wheel.
+// A hidden window draws one a second at best.
+func (s *spot) wake(ctx context.Context) (rest func()) {
+	if s.contents().Placement().Shown {
+		return func() {}
+	}
+	return s.contents().Wake(ctx)
+}
+
 // place carries the point out through the frames and webviews around it to the window, and sets
 // the obstacle if anything on the way covers it.
 func (s *spot) place(ctx context.Context, a *action) (err error) {

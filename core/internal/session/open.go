@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/capture"
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
@@ -158,7 +157,7 @@ func (s *Session) startAgent(ctx context.Context, r *run) error {
 		return nil
 	}
 	config := map[string]any{"launched": s.Launched(), "hold": s.options.HoldNativeUI, "leavePages": s.Policy().Accepts("beforeunload")}
-	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "capture", Source: capture.Module}}
+	modules := []mainagent.Module{{Name: "layout", Source: surface.Module}, {Name: "wake", Source: surface.WakeModule}}
 	for _, name := range []string{"app", "windows", "errors", "dialogs", "menus", "focus", "trays", "notifications", "origins"} {
 		modules = append(modules, mainagent.Module{Name: name, Source: script(name), Config: config})
 	}

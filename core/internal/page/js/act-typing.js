@@ -64,15 +64,15 @@ function announceSelection() {
 /**
  * Guards keystrokes, or an insertion.
  * @param {Order} order
- * @param {Element | null} target Where the first must go. Later ones follow the focus, as a person's do.
+ * @param {() => boolean} isReady Whether the first would go where it is meant to. Later ones follow the focus, as a person's do.
  * @param {boolean} single All events belong to one chord or insertion.
  */
-function guardKeys(order, target, single) {
+function guardKeys(order, isReady, single) {
   return new Guard(order, KEY_EVENTS, (event, guard) => {
     const { verdict } = guard;
     const first = verdict.passed + verdict.refused === 0;
     if (event.type === 'keydown' || (first && event.type === 'beforeinput')) {
-      const passed = guard.admit(!first || !target || hasFocusWithin(target));
+      const passed = guard.admit(!first || isReady());
       if (passed && isPassword(activeElement())) verdict.password = true;
       if (passed && single) return endTyping(guard, 'input');
       if (typing && passed) typing.lastKey = event;
@@ -139,7 +139,8 @@ api.aimKeys = async (element, args) => {
     const field = args.single || idle ? null : (codeEditorAround(active) ?? active);
     typing = { field, before: field ? fieldText(field) : '', changed: false };
   } else if (typing) typing.handled = undefined;
-  guardKeys(args.guard, target && keyTakerOf(target), !!args.single);
+  const taker = target && keyTakerOf(target);
+  guardKeys(args.guard, () => !taker || hasFocusWithin(taker), !!args.single);
   return readiness(element, { ...found, idle });
 };
 
@@ -165,7 +166,14 @@ api.aimText = async (element, args) => {
   const part = element !== field && within(field, element) && kind !== 'code';
   if (args.replace && kind !== 'code' && !screenOf(field)) selectAllIn(part ? element : field);
   typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false };
-  const { due } = guardKeys(args.guard, field, true);
+  // An input mask may move the caret just after it gets the focus. The next attempt selects again.
+  const { selectionStart: start, selectionEnd: end } = /** @type {HTMLInputElement} */ (field);
+  const isAsLeft = () =>
+    !fresh ||
+    !args.replace ||
+    !(field instanceof HTMLInputElement) ||
+    (field.selectionStart === start && field.selectionEnd === end);
+  const { due } = guardKeys(args.guard, () => hasFocusWithin(field) && isAsLeft(), true);
   return readiness(field, {
     ...found,
     kind,
