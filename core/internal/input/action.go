@@ -48,6 +48,10 @@ type order struct {
 
 var lastOrder atomic.Int64
 
+func newOrder(lease time.Duration, presses int) order {
+	return order{ID: lastOrder.Add(1), Lease: lease.Milliseconds(), Presses: presses}
+}
+
 // approach holds the arguments of the script's aim functions. Each reads its own.
 type approach struct {
 	Guard     *order   `json:"guard,omitzero"`
@@ -84,7 +88,7 @@ type readiness struct {
 	What      string    `json:"what"`
 	Kind      fieldKind `json:"kind"`
 	Fresh     bool      `json:"fresh"` // the field did not have the focus
-	Part      bool      `json:"part"`  // the target is only a part of an editable region
+	Whole     bool      `json:"whole"` // the text is to replace all that the field holds
 	Empty     bool      `json:"empty"`
 	OpenEnded bool      `json:"openEnded"` // the browser cannot select all that the field holds
 	Idle      bool      `json:"idle"`      // nothing has the focus
@@ -102,6 +106,8 @@ type action struct {
 	args   approach
 	// presses is what the guard is told to expect.
 	presses int
+	// text is what is being typed, if the field is to be read afterwards.
+	text *string
 	// pointer has the frames around the target guarded too; unguarded has nothing guarded.
 	pointer, unguarded bool
 
@@ -207,7 +213,7 @@ func (a *action) aim(ctx context.Context) (*spot, error) {
 
 // look waits in the page until the target is ready, or something can be done about its obstacle.
 func (a *action) look(ctx context.Context) (*spot, error) {
-	s := &spot{order: order{ID: lastOrder.Add(1), Lease: a.lease.Milliseconds(), Presses: a.presses}}
+	s := &spot{order: newOrder(a.lease, a.presses)}
 	args := a.args
 	a.args.Centre = false
 	if !a.unguarded {
@@ -216,9 +222,20 @@ func (a *action) look(ctx context.Context) (*spot, error) {
 	}
 	var err error
 	query := page.Query{Target: a.target, Act: true, Fn: a.fn, Args: args}
+	if !a.unguarded {
+		query.Ahead = func(document page.Found) {
+			if len(s.posts) == 0 || s.posts[0] != document {
+				s.posts = []page.Found{document}
+				s.ask(document, a.text)
+			}
+		}
+	}
 	s.found, s.readiness, err = page.Await(ctx, a.page, query, time.Until(a.deadline), func(f page.Found, r readiness) bool {
 		return !f.Missing && (r.Obstacle == nil || r.Obstacle.Reason == "scrolled" || a.mayReveal(f, r.Obstacle))
 	})
+	if err != nil || s.found.Missing || s.Obstacle != nil {
+		s.standDown()
+	}
 	if err == nil && s.found.Missing {
 		err = a.page.Miss(ctx, a.target)
 	}

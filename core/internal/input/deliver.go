@@ -54,15 +54,10 @@ type guardID struct {
 	ID int64 `json:"id"`
 }
 
-// delivery is input events of one kind, and the question that goes with them.
+// delivery is input events of one kind.
 type delivery struct {
 	method string
 	events []any
-	// ask is the script's function that answers when the guard ends; "verdict" if empty.
-	ask  string
-	args any
-	// decisive marks input that must not be repeated in doubt, which is worth one more round trip.
-	decisive bool
 	// linger is how long after their acknowledgement the events may still reach the page.
 	linger time.Duration
 }
@@ -75,8 +70,29 @@ func events[E any](list ...E) []any {
 	return all
 }
 
-// send delivers the events and returns what the guards saw, in one round trip. The question
-// goes first: after a click that navigates, it would wait for the next page.
+// ask asks for the verdict of a guard that is about to be posted, and with text for what came of
+// typing it. The question must be heard before the input, which would overtake it on the way:
+// it would then wait for a frame to be drawn or, after a click that navigates, for the next page.
+func (s *spot) ask(document page.Found, text *string) {
+	if text != nil {
+		s.answer = document.Start("typed", typedQuestion{ID: s.order.ID, Text: *text})
+	} else {
+		s.answer = document.Start("verdict", guardID{s.order.ID})
+	}
+}
+
+// post has fn post a guard for further input at the spot.
+func (s *spot) post(ctx context.Context, o order, fn string, args map[string]any) error {
+	s.order, s.posts, args["guard"] = o, s.posts[:1], o
+	s.ask(s.found, nil)
+	err := s.found.Call(ctx, fn, args, nil)
+	if err != nil {
+		s.standDown()
+	}
+	return err
+}
+
+// send delivers the events and returns what the guards saw, in one round trip.
 func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	if ctx.Err() != nil {
 		s.standDown()
@@ -85,28 +101,9 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	patience := max(time.Until(s.deadline)-pingTime, time.Duration(s.order.Lease)*time.Millisecond+handlingTime)
 	bounded, cancel := context.WithTimeoutCause(ctx, patience, errStalled)
 	defer cancel()
-	answers := make([]page.Started, len(s.posts))
-	for i, post := range s.posts {
-		ask, args := "verdict", any(guardID{s.order.ID})
-		if i == 0 && d.ask != "" {
-			ask, args = d.ask, d.args
-		}
-		var err error
-		if answers[i], err = post.Start(ask, args); err != nil {
-			return verdict{}, err
-		}
-	}
-	if d.decisive {
-		// A busy page takes input before other messages, and would then act on it with the question unheard.
-		var standing bool
-		err := s.found.Call(bounded, "isGuarding", guardID{s.order.ID}, &standing)
-		if errors.Is(err, errStalled) || err == nil && !standing {
-			s.standDown()
-			return withdrawn(late), nil
-		} else if err != nil {
-			s.standDown()
-			return verdict{}, err
-		}
+	answers := []page.Started{s.answer}
+	for _, outer := range s.posts[1:] {
+		answers = append(answers, outer.Start("verdict", guardID{s.order.ID}))
 	}
 	cdp := s.contents().CDP()
 	acks := make([]*devtools.Pending, len(d.events))

@@ -159,7 +159,7 @@ func (d *drag) move(ctx context.Context, to Point) (codec.Raw, error) {
 
 func (d *drag) drop(ctx context.Context, data codec.Raw) error {
 	// The mouse is still down, so the call's own wait is the only limit.
-	d.to.order.Lease = max(firstLease*4, time.Until(d.destination.deadline)).Milliseconds()
+	d.destination.lease = max(firstLease*4, time.Until(d.destination.deadline))
 	v, err := d.destination.drop(ctx, d.to, data, "")
 	if err == nil && v.Refused > 0 {
 		return tool.AppUnresponsive.Errorf("The page was too busy to take the drop in time, so it was withdrawn.").With("process", "renderer")

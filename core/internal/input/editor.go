@@ -78,11 +78,10 @@ func (a *action) insertBlind(ctx context.Context, s *spot, t Text) (verdict, Typ
 			return v, Typed{}, err
 		}
 	}
-	question := typedQuestion{ID: s.order.ID, Text: t.Text}
-	v, err := s.insert(ctx, question, t.Replace)
+	v, err := s.insert(ctx, t)
 	// A terminal may draw on a canvas, and an editor may already show the text that replaces its own.
 	if err == nil && v.Refused == 0 && s.Kind == screened && !(t.Replace && v.Content != nil && v.Content.Exact) {
-		_, err = a.judgeText(ctx, s, v, question)
+		_, err = a.judgeText(ctx, s, v)
 	}
 	return v, Typed{Warning: "This editor's document cannot be read back, so check that it holds what you meant."}, err
 }

@@ -119,7 +119,7 @@ func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (
 		err = unwelcome
 	}
 	if err == nil {
-		err = s.found.Call(ctx, "expectDrop", map[string]any{"guard": s.order, "mimeType": mimeType}, nil)
+		err = s.post(ctx, newOrder(a.lease, 0), "expectDrop", map[string]any{"mimeType": mimeType})
 	}
 	if err != nil {
 		cdp.Send(dispatchDrag, event("dragCancel"))

@@ -42,7 +42,7 @@ func Press(ctx context.Context, p *page.Page, aim Aim, chords []Chord) (warning 
 		var shown bool
 		err := a.try(ctx, func(s *spot) (verdict, error) {
 			previous, shown = s, s.found.Surface.Placement().Shown
-			return a.sendKeys(ctx, s, delivery{events: events(chord.events(true)...)}, 1)
+			return a.sendKeys(ctx, s, events(chord.events(true)...), 1)
 		})
 		if err != nil {
 			return "", err
@@ -63,10 +63,9 @@ func (a *action) followFocus(s *spot) {
 	a.page, a.target, a.args.Resume, a.begun = a.page.On(here), page.Target{}, true, true
 }
 
-func (a *action) sendKeys(ctx context.Context, s *spot, d delivery, keystrokes int) (verdict, error) {
-	d.method = dispatchKey
+func (a *action) sendKeys(ctx context.Context, s *spot, keys []any, keystrokes int) (verdict, error) {
 	s.leaveFocus(a.page)
-	v, err := s.send(ctx, d)
+	v, err := s.send(ctx, delivery{method: dispatchKey, events: keys})
 	// A key that the guard did not see went to another frame, of which nothing is known.
 	if v.Password || v.Passed+v.Refused < keystrokes {
 		page.NotePassword(ctx)
@@ -77,6 +76,7 @@ func (a *action) sendKeys(ctx context.Context, s *spot, d delivery, keystrokes i
 // Keystrokes types text a key at a time, at the caret of the target or of whatever has the focus.
 func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay time.Duration) (Typed, error) {
 	a := keyAction(p, aim)
+	a.text = &text
 	rest := chordsOf(text)
 	var idle bool
 	for {
@@ -94,12 +94,11 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay t
 			return Typed{}, err
 		}
 		idle = idle || s.Idle && !a.begun && !aim.Target.Given()
-		question := typedQuestion{ID: s.order.ID, Text: text}
-		d := delivery{ask: "typed", args: question}
+		var keys []any
 		for _, chord := range batch {
-			d.events = append(d.events, events(chord.events(false)...)...)
+			keys = append(keys, events(chord.events(false)...)...)
 		}
-		v, err := a.sendKeys(ctx, s, d, len(batch))
+		v, err := a.sendKeys(ctx, s, keys, len(batch))
 		if err != nil {
 			return Typed{}, err
 		}
@@ -108,7 +107,7 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay t
 		case len(rest) == 0 && idle:
 			return Typed{Warning: "Nothing had the focus, so the keys went to the page and into no field."}, nil
 		case len(rest) == 0:
-			return a.judgeKeystrokes(ctx, s, v, question, aim.Target.Given())
+			return a.judgeKeystrokes(ctx, s, v, aim.Target.Given())
 		case v.cut != nil && errors.Is(v.cut, surface.ErrDocumentGone):
 			return Typed{}, noEffect("The page went away with %d keys still to type.", len(rest))
 		case sent > 0:
@@ -127,14 +126,14 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay t
 	}
 }
 
-func (a *action) judgeKeystrokes(ctx context.Context, s *spot, v verdict, q typedQuestion, targeted bool) (Typed, error) {
+func (a *action) judgeKeystrokes(ctx context.Context, s *spot, v verdict, targeted bool) (Typed, error) {
 	c := v.Content
 	// Enter and Tab do their work elsewhere, and so do keys that a canvas or a terminal consumes.
-	if c == nil || strings.TrimFunc(q.Text, unicode.IsControl) == "" || !c.Editable && (v.Prevented || !targeted) {
+	if c == nil || strings.TrimFunc(*a.text, unicode.IsControl) == "" || !c.Editable && (v.Prevented || !targeted) {
 		return Typed{}, nil
 	}
-	typed, err := a.judgeText(ctx, s, v, q)
-	if strings.ContainsFunc(q.Text, unicode.IsControl) {
+	typed, err := a.judgeText(ctx, s, v)
+	if strings.ContainsFunc(*a.text, unicode.IsControl) {
 		typed.Value = nil
 	}
 	return typed, err

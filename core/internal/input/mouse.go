@@ -105,7 +105,7 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 	if m.Clicks == 0 {
 		defer s.wake(ctx)()
 	}
-	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all, decisive: m.Clicks > 0})
+	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all})
 	if err == nil && v.Passed > 0 && v.Fault == late {
 		v, err = a.finishClick(ctx, s, all[1:], v)
 	}
@@ -118,17 +118,17 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 // finishClick sends the presses and releases that the app was too slow to take after the first
 // ones. The browser makes no click of a release alone, so its press goes again, unseen by the app.
 func (a *action) finishClick(ctx context.Context, s *spot, steps []any, v verdict) (verdict, error) {
-	s.posts = s.posts[:1]
 	for tries := 0; v.Fault == late; tries++ {
 		if tries > 1 && time.Now().After(s.deadline) {
 			return verdict{}, tool.AppUnresponsive.Errorf("The page was so slow that it got only a part of the presses and releases. The rest was withdrawn.").With("process", "renderer")
 		}
 		rest := steps[v.Passed&^1:]
-		s.order = order{ID: lastOrder.Add(1), Lease: a.lease.Milliseconds(), Presses: len(rest) / 2, Held: v.Passed%2 == 1}
-		if err := s.found.Call(ctx, "resumePresses", map[string]order{"guard": s.order}, nil); err != nil {
+		o := newOrder(a.lease, len(rest)/2)
+		o.Held = v.Passed%2 == 1
+		if err := s.post(ctx, o, "resumePresses", map[string]any{}); err != nil {
 			return cutShort(err)
 		}
-		more, err := s.send(ctx, delivery{method: dispatchMouse, events: rest, decisive: true})
+		more, err := s.send(ctx, delivery{method: dispatchMouse, events: rest})
 		if err != nil {
 			return more, err
 		}

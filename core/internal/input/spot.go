@@ -16,6 +16,8 @@ type spot struct {
 	readiness
 	found page.Found
 	order order
+	// answer will be the verdict of the guard in the target's document.
+	answer page.Started
 	// posts are the documents in which a guard stands, the target's first.
 	posts []page.Found
 	// point is in the viewport of contents().

@@ -47,7 +47,6 @@ type content struct {
 type typedQuestion struct {
 	ID      int64  `json:"id"`
 	Text    string `json:"text"`
-	Whole   bool   `json:"whole,omitzero"`
 	Patient bool   `json:"patient,omitzero"`
 }
 
@@ -67,7 +66,7 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 		return typed, err
 	}
 	a := newAction(p, aim, "aimText")
-	a.args.Replace = t.Replace
+	a.args.Replace, a.text = t.Replace, &t.Text
 	var fresh bool
 	err = a.try(ctx, func(s *spot) (v verdict, err error) {
 		s.leaveFocus(p)
@@ -84,12 +83,8 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 		case s.Kind == screened, s.Kind == terminal:
 			v, typed, err = a.insertBlind(ctx, s, t)
 		default:
-			question := typedQuestion{ID: s.order.ID, Text: t.Text, Whole: t.Replace && !s.Part}
-			if s.Kind != oneLine {
-				question.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(t.Text)
-			}
-			if v, err = s.insert(ctx, question, t.Replace); err == nil && v.Refused == 0 {
-				typed, err = a.judgeText(ctx, s, v, question)
+			if v, err = s.insert(ctx, t); err == nil && v.Refused == 0 {
+				typed, err = a.judgeText(ctx, s, v)
 			}
 		}
 		return v, err
@@ -98,25 +93,28 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 }
 
 // insert takes the most lifelike way that is exact and quick.
-func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdict, error) {
-	d := delivery{ask: "typed", args: q}
-	breaks := strings.Count(q.Text, "\n")
-	// In an editable region the browser stores line breaks as blocks, and runs of spaces as no-break ones.
-	spaced := breaks > 0 || strings.Contains(q.Text, "  ")
-	text := q.Text
-	if s.Kind == oneLine {
-		text = strings.TrimRight(text, "\r\n") // A line break on its own would submit the form.
+func (s *spot) insert(ctx context.Context, t Text) (verdict, error) {
+	var d delivery
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(t.Text)
+	switch s.Kind { //nolint:exhaustive // The others hold lines.
+	case oneLine:
+		text = strings.TrimRight(text, "\n") // A line break on its own would submit the form.
+	case terminal:
+		text = t.Text
 	}
+	breaks := strings.Count(text, "\n")
+	// In an editable region the browser stores line breaks as blocks, and runs of spaces as no-break ones.
+	spaced := breaks > 0 || strings.Contains(text, "  ")
 	switch {
 	case text == "" && s.Kind != picked && !s.OpenEnded:
 		// In an empty field the key could only do something else, such as remove a tag.
-		if replace && !s.Empty {
+		if t.Replace && !s.Empty {
 			d.method, d.events = dispatchKey, events(Chord{key: usLayout().byName["delete"]}.events(false)...)
 		}
 		return s.send(ctx, d)
 	case s.Kind == picked, s.Kind == prose, s.OpenEnded, s.Kind == richText && spaced, s.Kind == manyLines && breaks > mostInsertedLines:
 		var outcome string
-		args := map[string]any{"id": q.ID, "text": q.Text, "whole": q.Whole}
+		args := map[string]any{"id": s.order.ID, "text": text}
 		if err := s.found.Call(ctx, "putText", args, &outcome); err != nil {
 			s.standDown()
 			return cutShort(err)
@@ -131,13 +129,13 @@ func (s *spot) insert(ctx context.Context, q typedQuestion, replace bool) (verdi
 }
 
 // judgeText fails typing that left the field as it was, and reports a value that differs from the text.
-func (a *action) judgeText(ctx context.Context, s *spot, v verdict, q typedQuestion) (Typed, error) {
+func (a *action) judgeText(ctx context.Context, s *spot, v verdict) (Typed, error) {
 	settled := func() bool {
-		return v.Content == nil || v.Content.Changed || v.Content.Exact && (q.Whole || q.Text == "")
+		return v.Content == nil || v.Content.Changed || v.Content.Exact && (s.Whole || *a.text == "")
 	}
 	if !settled() {
-		q.Patient, v = true, verdict{}
-		if err := s.found.Call(ctx, "typed", q, &v); err != nil {
+		v = verdict{}
+		if err := s.found.Call(ctx, "typed", typedQuestion{s.order.ID, *a.text, true}, &v); err != nil {
 			_, err = cutShort(err)
 			return Typed{}, err
 		}
@@ -149,7 +147,7 @@ func (a *action) judgeText(ctx context.Context, s *spot, v verdict, q typedQuest
 	if value := v.Content.Value; value != nil {
 		typed.Value = new(a.page.Mask(*value, v.Password))
 	}
-	if v.Content.Lost && q.Whole {
+	if v.Content.Lost && s.Whole {
 		typed.Warning = "The app removed the field as the text arrived. If it drew a new one, check what that holds."
 	}
 	switch {

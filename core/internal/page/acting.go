@@ -59,10 +59,11 @@ type Started struct {
 	pending  *devtools.Pending
 }
 
-// Start is Call without the wait, so that input events can share its round trip.
-func (f Found) Start(fn string, args any) (Started, error) {
-	pending, err := f.document.start(request{Fn: fn, Args: args})
-	return Started{f.document, pending}, err
+// Start is Call without the wait, so that other commands can share its round trip. Its arguments
+// must be of a kind that JSON can always encode.
+func (f Found) Start(fn string, args any) Started {
+	pending, _ := f.document.start(request{Fn: fn, Args: args}) // Only encoding can fail.
+	return Started{f.document, pending}
 }
 
 // Done is closed when the reply has come.

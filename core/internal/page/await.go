@@ -29,6 +29,9 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 	)
 	for first := true; ; first = false {
 		d, r, err := p.route(ctx, q)
+		if err == nil && q.Ahead != nil {
+			q.Ahead(Found{Surface: d.surface, document: d})
+		}
 		var answer outcome
 		last := !time.Now().Before(deadline)
 		if err == nil && (first || last) {

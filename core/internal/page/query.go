@@ -20,6 +20,9 @@ type Query struct {
 	Act  bool
 	Fn   string
 	Args any
+	// Ahead is called with the query's document before each look there, so that a call which it
+	// starts is heard first.
+	Ahead func(Found)
 
 	// all gives Fn the list of a selector's matches, however many.
 	all bool

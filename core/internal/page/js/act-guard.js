@@ -26,6 +26,11 @@ const CLAIMED_MS = 120_000;
 
 /** @type {Guard | undefined} */
 let lastGuard;
+/**
+ * The server's question about a guard that is yet to be posted.
+ * @type {{id: number, answer: (verdict: Promise<Verdict> | null) => void} | undefined}
+ */
+let asked;
 
 /** The listener that the server put on each new window before the app's scripts ran, or a new one. */
 function theGate() {
@@ -40,6 +45,7 @@ class Guard {
   #outcome = Promise.withResolvers();
   #timer = setTimeout(() => this.end(), UNCLAIMED_MS);
   #ended = false;
+  id = 0;
 
   /**
    * @param {Order} order
@@ -47,10 +53,14 @@ class Guard {
    * @param {(event: any, guard: Guard) => void} judge Sees each trusted event of those types.
    */
   constructor({ id, lease }, types, judge) {
-    lastGuard?.end();
-    lastGuard = this;
     this.id = id;
     this.due = performance.now() + lease;
+    // A look that had to wait for frames may end after a later one, whose guard then stays.
+    this.#ended = !!lastGuard && id <= lastGuard.id;
+    if (this.#ended) return;
+    lastGuard?.end();
+    lastGuard = this;
+    if (asked?.id === id) asked.answer(this.claim());
     const gate = theGate();
     gate.handleEvent = (event) => {
       if (event.isTrusted && types.includes(event.type)) judge(event, this);
@@ -101,16 +111,24 @@ class Guard {
 }
 
 /**
- * Answers when the guard has seen all that it waits for, or is stood down.
+ * Answers when the guard has seen all that it waits for, or is stood down. The question may come
+ * before the guard.
  * @param {{id: number}} args
  */
-api.verdict = ({ id }) => (lastGuard?.id === id ? lastGuard.claim() : null);
+api.verdict = ({ id }) => {
+  if (lastGuard && id <= lastGuard.id) return id === lastGuard.id ? lastGuard.claim() : null;
+  asked?.answer(null);
+  return new Promise((answer) => (asked = { id, answer }));
+};
 
 /** @param {{id: number}} args */
-api.isGuarding = ({ id }) => lastGuard?.id === id && !lastGuard.isLate;
-
-/** @param {{id: number}} args */
-api.standDown = ({ id }) => (lastGuard?.id === id ? lastGuard.end() : null);
+api.standDown = ({ id }) => {
+  if (lastGuard?.id === id) lastGuard.end();
+  else if (asked?.id === id) {
+    asked.answer(null);
+    asked = undefined;
+  }
+};
 
 /**
  * For a change that the page script makes itself: whether the caller still waits for it.

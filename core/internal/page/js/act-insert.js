@@ -3,12 +3,12 @@
 /**
  * Puts text in where the browser's own insertion cannot, or would take seconds: its time grows
  * with the square of the number of lines.
- * @param {{id: number, text: string,  whole: boolean}} args
+ * @param {{id: number, text: string}} args
  * @returns {'done' | 'late' | 'astray' }
  */
-api.putText = ({ id, text, whole }) => {
-  const field = typing?.field;
-  if (!api.isGuarding({ id })) return 'late';
+api.putText = ({ id, text }) => {
+  const { field, whole = false } = typing ?? {};
+  if (lastGuard?.id !== id || lastGuard.isLate) return 'late';
   if (!field || !hasFocusWithin(field)) return 'astray';
   const kind = fieldKind(field);
   if ((kind === 'prose' || kind === 'rich') && text && offerPaste(field, text)) return 'done';

@@ -5,8 +5,8 @@
 const KEY_EVENTS = 'keydown keypress keyup beforeinput'.split(' ');
 
 /**
- * The typing under way.
- * @type {{field: Element | null, before: string, changed: boolean, lastKey?: Event, handled?: Promise<unknown>} | undefined}
+ * The typing under way. `whole`: the field should come to hold the text and no more.
+ * @type {{field: Element | null, before: string, changed: boolean, whole?: boolean, lastKey?: Event, handled?: Promise<unknown>} | undefined}
  */
 let typing;
 
@@ -164,8 +164,10 @@ api.aimText = async (element, args) => {
   const found = await enter(field, args, element);
   if (found.obstacle) return readiness(field, found);
   const part = element !== field && within(field, element) && kind !== 'code';
-  if (args.replace && kind !== 'code' && !screenOf(field)) selectAllIn(part ? element : field);
-  typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false };
+  const selects = !!args.replace && kind !== 'code' && !screenOf(field);
+  if (selects) selectAllIn(part ? element : field);
+  const whole = selects && !part;
+  typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false, whole };
   // An input mask may move the caret just after it gets the focus. The next attempt selects again.
   const { selectionStart: start, selectionEnd: end } = /** @type {HTMLInputElement} */ (field);
   const isAsLeft = () =>
@@ -180,10 +182,10 @@ api.aimText = async (element, args) => {
     pin: pinElement(field),
     due,
     fresh,
-    part,
+    whole,
     // A number that does not parse shows, though the value is empty.
     empty: typing.before === '' && !(field instanceof HTMLInputElement && field.validity.badInput),
-    openEnded: kind === 'rich' && !!args.replace && !part && endsInBareBreak(field),
+    openEnded: kind === 'rich' && whole && endsInBareBreak(field),
   });
 };
 
@@ -214,18 +216,19 @@ function selectAllIn(element) {
 
 /**
  * Answers once the guard has seen the typing end, with what it did to the field.
- * @param {{id: number, text?: string, whole?: boolean, patient?: boolean}} args `whole`: the field
- *   should hold `text` and no more. `patient`: give an app that draws later the time to.
+ * @param {{id: number, text: string, patient?: boolean}} args `patient`: give an app that draws
+ *   later the time to.
  */
-api.typed = async ({ id, text = '', whole, patient }) => {
+api.typed = async ({ id, text: given, patient }) => {
   const verdict = await api.verdict({ id });
   await (typing?.handled ?? nextTask());
-  const { field, before, changed, lastKey } = typing ?? {};
+  const { field, before, changed, whole, lastKey } = typing ?? {};
   if (!verdict || !field) return verdict;
   for (let frame = 0; patient && frame < 5 && fieldText(field) === before; frame++) await nextFrame();
   // What the text left in a field that the app then drew anew says nothing of the new one.
   const heir = field.isConnected ? null : document.getElementById(field.id);
   const now = fieldText(heir ?? field);
+  const text = field instanceof HTMLInputElement ? given : given.replace(/\r\n?/g, '\n');
   const spaced = isEditingHost(field) ? text.replaceAll('\u00a0', ' ') : text;
   const exact = [text, spaced].some((each) => (whole ? now === each : now.includes(each)));
   const isField = field.matches(`${TEXT_INPUT}, ${CODE_EDITOR}`) || isEditingHost(field);
