@@ -60,6 +60,9 @@ func TestEffectsRideOnTheActionThatCausedThem(t *testing.T) {
 	s.Effect(onReceipt("#help"), "external").Want("url", "http://127.0.0.1:9/help")
 	s.Effect(onReceipt("#total"), "clipboard").Want("text", "12.50")
 	s.Fail("ELEMENT_DISABLED", "electron_window", A{"action": "maximize", "window": "Receipt"})
+	// The preload script that watches the receipt now runs in sandboxed pages too.
+	s.OK("electron_window", A{"action": "reload"})
+	s.OK("electron_console_logs", A{"match": "preload"}).Want("count", 0)
 }
 
 func TestRealNativeUIIsLeftToAPerson(t *testing.T) {

@@ -42,6 +42,11 @@ func TestEachErrorArrivesOnceWithItsSource(t *testing.T) {
 		return s.OK("electron_console_logs", A{"source": "main", "type": []string{"log"}}).Str("entries.0.text") == "plain output"
 	})
 	s.OK("electron_console_logs", A{"match": "nearly full"}).Want("count", 1).Want("entries.0.type", "warning")
+	click(s, "#burst")
+	harness.Eventually(t, "both channels to end the burst", func() bool {
+		return s.OK("electron_console_logs", A{"match": "gave in|burst over", "type": []string{"warning", "error"}}).Int("count") >= 2 &&
+			s.OK("electron_console_logs", A{"match": "retry", "limit": 1000}).Int("count") == 400
+	})
 	s.OK("electron_console_logs", A{"since": int64(1) << 60}).Want("count", 0)
 	s.Fail("BAD_ARGUMENT", "electron_console_logs", A{"match": "("})
 

@@ -114,16 +114,15 @@ func (s *Session) hearMainLog(heard mainLog) {
 }
 
 func (s *Session) expectEcho(line string) {
-	const reach = 200
 	if line == "" {
 		return
 	}
 	entries := s.logs.entries
-	for at := max(0, len(entries)-reach); at < len(entries); at++ {
+	for at := range entries {
 		if entries[at].raw && strings.TrimSpace(entries[at].Text) == line {
 			s.logs.entries = slices.Delete(entries, at, at+1)
 			return
 		}
 	}
-	s.echoes = append(s.echoes[max(0, len(s.echoes)-reach):], line)
+	s.echoes = append(s.echoes[max(0, len(s.echoes)-MaxLogs):], line)
 }

@@ -86,6 +86,7 @@ func (s *Session) ChangeWindow(ctx context.Context, at *surface.Surface, change 
 		Contents int `json:"contents"`
 	}{change, place.WindowID, place.ContentsID}
 	var reply struct {
+		Gone    bool     `json:"gone"`
 		Granted bool     `json:"granted"`
 		State   Geometry `json:"state"`
 	}
@@ -95,6 +96,8 @@ func (s *Session) ChangeWindow(ctx context.Context, at *surface.Surface, change 
 	state.Geometry = &reply.State
 	differs := func(wanted *int, got int) bool { return wanted != nil && max(*wanted-got, got-*wanted) > 1 }
 	switch g := state.Geometry; {
+	case reply.Gone:
+		return state, tool.SurfaceClosed.Errorf("The window has closed.").Next("electron_windows_list")
 	case !reply.Granted && change.Action == "maximize":
 		return state, tool.ElementDisabled.Errorf("The app does not let this window be maximized.")
 	case !reply.Granted:

@@ -28,7 +28,6 @@ async function settle(window, holds = () => true) {
   let state = '';
   for (let waited = 0, still = 0; waited < MANAGER_MS && still < 2; waited += STEP_MS) {
     await sleep(STEP_MS);
-    if (window.isDestroyed()) throw new Error('the window has closed');
     const now = JSON.stringify(stateOf(window));
     still = now === state && holds() ? still + 1 : 0;
     state = now;
@@ -105,20 +104,19 @@ module.exports = (agent) => {
     },
   };
 
-  /** @param {number} id */
-  function windowOf(id) {
-    const window = electron.BaseWindow.fromId(id);
-    if (!window || window.isDestroyed()) throw new Error('the window has closed');
-    return window;
-  }
-
   agent.handle('window.change', async (params) => {
-    const window = windowOf(params.window);
-    return { granted: await moves[params.action](window, params), state: stateOf(window) };
+    const window = electron.BaseWindow.fromId(params.window);
+    try {
+      if (window) return { granted: await moves[params.action](window, params), state: stateOf(window) };
+    } catch (error) {
+      if (!window?.isDestroyed()) throw error;
+    }
+    return { gone: true };
   });
 
   agent.handle('window.close', (params) => {
-    const window = windowOf(params.window);
+    const window = electron.BaseWindow.fromId(params.window);
+    if (!window || window.isDestroyed()) return { vetoed: false };
     let vetoed = false;
     // Added last, so that it hears the app's own listeners' verdict.
     window.once('close', (event) => (vetoed = event.defaultPrevented));
