@@ -149,25 +149,27 @@ func TestLaststance(t *testing.T) {
 
 	// Storage needs no flag, and no level stands in for --allow-eval.
 	u = serve("development", "--plugin", "trace")
+	// The port now lists first whichever window was last active.
+	listing = u.Call("list_electron_windows", nil).Text()
+	shop := func(args A) A {
+		args["targetId"] = regexp.MustCompile(`\[(\w+)\] "Shop" `).FindStringSubmatch(listing)[1]
+		return args
+	}
 	trace := u.OK("trace_start", A{"dir": t.TempDir()}).Str("path")
-	fails("fill_input", A{"selector": "#absent", "value": "Ж1"}, "…No suitable input…")
-	does("fill_input", A{"placeholder": "passphrase", "value": "Ж2"}, executed+"Successfully…")
-	does("press_key", A{"key": "Ж", "modifiers": []string{"Shift"}}, "✅ Pressed key…")
-	does("fill_input", A{"selector": "#who", "value": "Grace"}, executed+"Successfully…")
+	fails("fill_input", shop(A{"selector": "#absent", "value": "Ж1"}), "…No suitable input…")
+	does("fill_input", shop(A{"placeholder": "passphrase", "value": "Ж2"}), executed+"Successfully…")
+	does("press_key", shop(A{"key": "Ж", "modifiers": []string{"Shift"}}), "✅ Pressed key…")
+	does("fill_input", shop(A{"selector": "#who", "value": "Grace"}), executed+"Successfully…")
 	u.OK("trace_stop", nil)
 	if text, _ := os.ReadFile(trace); strings.Contains(string(text), "Ж") || strings.Count(string(text), "Grace") < 3 {
 		t.Errorf("the trace should hide the password, and only that:\n%s", text)
 	}
-	does("session_storage_get_item", A{"key": "step"}, executed+`2');//`)
-	fails("eval", A{"code": "document.title"}, "Error executing electron_eval: …--allow-eval…")
+	does("session_storage_get_item", shop(A{"key": "step"}), executed+`2');//`)
+	fails("eval", shop(A{"code": "document.title"}), "Error executing electron_eval: …--allow-eval…")
 
-	// A dialog that our click opens is dismissed. Any other is the person's.
-	does("click_by_selector", on("#ask"), executed+`Successfully clicked…Effect: …"answer":"dismiss"…`)
-	app.Saw("confirmed false")
-	u.Call("electron_navigate_to_hash", A{"hash": "leave"})
-	Eventually(t, "the dialog stays open", func() bool {
-		return strings.Contains(u.Call("electron_get_title", nil).Text(), "waits for the person at the app to answer it. Leave?")
-	})
+	// A dialog is left to the person at the app, and holds up only its own page.
+	does("click_by_selector", shop(on("#ask")), executed+`Successfully clicked…Effect: {"kind":"dialog","type":"confirm","message":"Sure?"}`)
+	fails("get_title", shop(A{}), "…waits for the person at the app to answer it. Sure?")
 	does("get_title", A{"windowTitle": "Depot help"}, executed+"Depot help")
 
 	// An app that has quit gives way to the next, and then there is none.

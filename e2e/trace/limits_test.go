@@ -47,12 +47,12 @@ func TestTracesAndSpecsStayInsideTheAppRoot(t *testing.T) {
 	spec, _ := json.Marshal(A{"format": "stagewright-replay", "version": 1, "steps": []A{
 		{"tool": "electron_launch", "args": launch, "expect": A{"ok": true}},
 		{"tool": "electron_screenshot", "args": A{"path": out("spec.png")}, "expect": refused},
-		{"tool": "electron_batch", "args": A{"steps": []A{{"tool": "trace_start", "args": A{"path": out("spec.jsonl")}}}}, "expect": refused},
+		{"tool": "trace_start", "args": A{"path": out("spec.jsonl")}, "expect": A{"ok": true}},
 		{"tool": "electron_click", "args": A{"selector": "#absent", "timeoutMs": 0}, "expect": A{"ok": true}},
 	}})
 	write(t, filepath.Join(project, "reach.replay.json"), string(spec))
 	stdout, _, _ := RunCmd(t, command(t, project, witness, nil, append([]string{"replay", ".", "--junit", out("junit.xml")}, flags...)...))
-	contains(t, "the report", stdout, "3 matched")
+	contains(t, "the report", stdout, "2 matched, 1 mismatched, 1 skipped")
 	if left, _ := filepath.Glob(out("*")); strings.Join(left, " ") != out("1-reach-step-4.png ")+out("junit.xml ")+out("kept.jsonl") {
 		t.Errorf("outside the root lie %q", left)
 	}

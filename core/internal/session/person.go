@@ -5,24 +5,22 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-// ShareWithPerson leaves a page's dialogs on the screen, unless one of our actions on that window opened them.
-// It is for sessions with no agent.
+// ShareWithPerson leaves a page's dialogs on the screen. It is for sessions with no agent, where an
+// answer over CDP frees the page but leaves Electron's box standing, with buttons that do nothing.
 func (s *Session) ShareWithPerson() { s.locked(func() { s.shared = true }) }
 
 // leaveToPerson reports whether a dialog that has just opened stays open.
 func (s *Session) leaveToPerson(r *run, from *surface.Surface, e pageDialogEvent) (left bool) {
 	s.update(func() {
-		left = s.shared
-		for f := range s.flights {
-			left = left && (f.mode != Act || f.surface == nil || f.surface.Root() != from.Root())
-		}
-		if !left {
+		if left = s.shared; !left {
 			return
 		}
 		if r.shown == nil {
 			r.shown = map[*surface.Surface]*Dialog{}
 		}
-		r.shown[from.Root()] = &Dialog{Type: e.Type, Message: shorten(e.Message, maxEffectText)}
+		d := &Dialog{Type: e.Type, Message: shorten(e.Message, maxEffectText)}
+		r.shown[from.Root()] = d
+		s.effects.add(Effect{Kind: "dialog", Dialog: d})
 	})
 	return left
 }
