@@ -31,6 +31,11 @@ func TestCallsGoToTheWindowThatWasMeant(t *testing.T) {
 	click(s, "#ping")
 	app.SawOnly("saved", "preferences closed", "ping")
 
+	opened = s.Effect(click(s, "#prefs"), "window_opened") // It has no title yet.
+	s.OK("electron_switch_window", A{"windowTitle": "Preferences"}).Want("active_window_id", opened.Str("window"))
+	s.OK("electron_window", A{"action": "close"})
+	s.Fail("SURFACE_CLOSED", "electron_exists", A{"selector": "#wipe"})
+
 	click(s, "#note")
 	s.OK("electron_expect_text", A{"window": "Note", "selector": "p", "equals": "Written by the opener"})
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
@@ -221,6 +222,14 @@ func (s *Session) named(ctx context.Context, f *flight, window string) (*surface
 		return nil, err
 	}
 	return at.Face(), nil
+}
+
+// AwaitTitle gives a window that has only just opened a moment to get a title.
+func (s *Session) AwaitTitle(ctx context.Context, title string) {
+	tree := s.Tree()
+	s.within(ctx, reloadTime, func() bool {
+		return slices.ContainsFunc(tree.All(), func(at *surface.Surface) bool { return at.Title() == title })
+	})
 }
 
 // Sync makes titles and placements current. Behind a blocking dialog they cannot change.

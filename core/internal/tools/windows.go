@@ -60,6 +60,9 @@ func findWindow(ctx context.Context, s *session.Session, a switchWindowArgs) (se
 	if err := s.Sync(ctx); err != nil {
 		return session.Window{}, err
 	}
+	if a.TargetID == "" && a.WindowTitle != "" {
+		s.AwaitTitle(ctx, a.WindowTitle)
+	}
 	windows := s.Windows()
 	at := slices.IndexFunc(windows, a.matches)
 	switch {
