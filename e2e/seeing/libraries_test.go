@@ -67,6 +67,8 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 			for _, match := range s.OK("electron_find", A{"interactive": true, "limit": 1000}).List("matches") {
 				ours[match.Int("ref")] = match
 			}
+			// Refs are written to the DOM after the reply, and before the next call runs.
+			s.OK("electron_exists", A{"selector": "body"})
 			for _, node := range s.accessibilityTree() {
 				if standard, own := standardRoles[node.Role]; own {
 					node.Role = standard

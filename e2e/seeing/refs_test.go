@@ -14,6 +14,7 @@ const people = `<ul id=list></ul><script>
 
 func TestRefs(t *testing.T) {
 	s := newStage(t)
+	s.recycling()
 
 	s.scene("a cloned or forged attribute misleads nobody", `<p id=first><button onclick="saw(this.textContent)">Archive March</button></p>`, func(s stage) {
 		ref := s.ref("Archive March")
@@ -140,6 +141,30 @@ func TestRefs(t *testing.T) {
 		s.SawOnly(names...)
 	})
 
+	s.scene("what comes later and tells nobody", `<p id=wait>Loading</p><div id=room style="height:40px"></div><p id=plain>Plain</p><div id=host></div>
+		<div>`+strings.Repeat("<i>.</i>", 2000)+`</div><script>
+		host.attachShadow({mode: 'open'}).innerHTML = '<p>Inner</p>'
+		window.hear = () => saw('heard')</script>`, func(s stage) {
+		s.text()
+		s.run(`for (const each of [wait, room]) each.attachShadow({mode: 'closed'}).innerHTML = '<button>Into ' + each.id + '</button>'`)
+		s.ref("Into wait")
+		s.run(`plain.addEventListener('click', hear); host.shadowRoot.firstChild.addEventListener('click', hear)`)
+		s.ref("Into room")
+		s.OK("electron_click", A{"ref": s.ref("Plain")})
+		s.OK("electron_click", A{"ref": s.ref("Inner")})
+		s.SawOnly("heard", "heard")
+		s.run(`plain.removeEventListener('click', hear)`)
+		s.OK("electron_find", A{"name_exact": "Plain"}).Want("count", 0)
+	})
+
+	s.scene("a read by id counts a new shadow root", `<p id=twin></p><div id=host></div>`, func(s stage) {
+		s.OK("electron_exists", A{"selector": "#twin"}).Want("match_count", nil)
+		s.run(`host.attachShadow({mode: 'open'}).innerHTML = '<p id=twin>'`)
+		s.OK("electron_exists", A{"selector": "#twin"}).Want("match_count", 2)
+		s.run(`host.remove(); document.body.appendChild(document.createElement('p')).attachShadow({mode: 'open'}).innerHTML = '<b id=twin></b><i id=twin>'`)
+		s.OK("electron_exists", A{"selector": "#twin"}).Want("match_count", 3)
+	})
+
 	other := "$SITE/?html=" + url.QueryEscape(`<button onclick="saw('Cross')">Cross</button><input aria-label=Code>`)
 	guest := "$SITE/?html=" + url.QueryEscape(`<title>Guest</title><button onclick="saw('Guest')">Guest</button>`)
 	s.scene("frames, webviews and views make one tree", `<button>Top</button>
@@ -168,7 +193,7 @@ view "Panel"
 		}
 		for name, want := range map[string]string{
 			"Same": `iframe[title="Payment"] >> role=button[name="Same"]`, "Cross": `iframe >> nth=1 >> role=button[name="Cross"]`,
-			"Guest": `webview >> nth=0 >> role=button[name="Guest"]`,
+			"Guest": `webview >> nth=0 >> role=button[name="Guest"]`, "View": `view="Panel" >> role=button[name="View"]`,
 		} {
 			s.OK("electron_get_state", A{"ref": s.ref(name)}).Want("selector", want).Want("surface_id", nil)
 			s.OK("electron_expect_count", A{"selector": want, "equals": 1})
@@ -176,12 +201,18 @@ view "Panel"
 			s.OK("electron_click", A{"selector": want})
 			s.SawOnly(name)
 		}
-		s.OK("electron_get_state", A{"ref": s.ref("View")}).Has("surface_id", "surface")
+		s.OK("electron_expect_text", A{"selector": "view=0 >> button", "equals": "View"})
+		s.OK("electron_exists", A{"selector": `view="Other" >> button`}).Want("exists", false)
+		same, view := s.ref("Same"), s.ref("View")
+		s.run(`document.querySelector('iframe').style.opacity = 0`)
+		s.after(`document.querySelector('iframe').style.opacity = 1`, "electron_expect_visible", A{"ref": same})
 		s.after(`document.body.insertAdjacentHTML('beforeend', '<iframe id=late srcdoc=Late></iframe>')`, "electron_expect_text", A{"selector": "#late >> body", "equals": "Late"})
 		code := s.ref("Code")
 		s.OK("electron_type", A{"ref": code, "text": "42"})
 		s.OK("electron_focused_element", nil).Want("focused.ref", code)
 		s.direct("/hide-view", "")
+		s.OK("electron_expect_state", A{"ref": view, "state": A{"visible": false}})
+		s.Fail("EXPECTATION_FAILED", "electron_expect_text", A{"ref": view, "equals": "View", "timeoutMs": 0})
 		s.run(`document.querySelectorAll('iframe')[1].remove()`)
 		if diff := s.text(A{"since": "last"}); !strings.Contains(diff, `- view "Panel"`) || !strings.Contains(diff, `] textbox "Code"`) {
 			s.t.Errorf("the diff lacks the view and the frame that went:\n%s", diff)

@@ -54,23 +54,48 @@ func TestWaits(t *testing.T) {
 		s.after(`stop()`, "electron_wait_for_state", A{"load": "load"})
 	})
 
+	s.scene("what is absent may be yet to be parsed", `<p>Before`, func(s stage) {
+		s.run(`document.open(); document.write('<p id=top>Top</p>')`)
+		waits := []harness.Pending{
+			s.Go("electron_expect_count", A{"selector": "button", "equals": 0, "timeoutMs": 1500}),
+			s.Go("electron_expect_count", A{"role": "button", "equals": 0, "timeoutMs": 1500}),
+			s.Go("electron_wait_for_selector", A{"selector": "button", "state": "detached", "timeoutMs": 1500}),
+		}
+		s.OK("electron_expect_count", A{"selector": "button", "equals": 0, "timeoutMs": 0})
+		s.run(`document.write('<button>Retry</button>'); document.close()`)
+		for _, wait := range waits {
+			if reply := wait.Reply(); !reply.Failed() {
+				s.t.Errorf("it held too early: %s", reply.Text())
+			}
+		}
+	})
+
 	s.scene("only what is rendered counts", `<div id=hid hidden>Saved</div><div id=faded style="opacity:0"><b>Saved</b></div>
 		<div id=mixed>Total:&nbsp;
 		<b>4</b>2<span style="display:none">0</span><p>EUR</p></div><section style="max-height:0;overflow:hidden"><p id=tucked>Saved</section>
+		<div id=toast style="position:fixed;bottom:0;transform:translateY(200%)">Saved</div><p id=far style="position:absolute;left:-9999px">Saved</p>
+		<p id=spoken style="position:absolute;width:1px;height:1px;overflow:hidden">Saved</p><p id=shrunk style="scale:0">Saved</p><p id=blank title=Saved></p>
+		<nav style="position:relative;height:0;overflow:hidden"><p id=placed style="position:absolute">Saved</nav>
+		<nav style="height:0;overflow:hidden"><p id=loose style="position:absolute;text-transform:uppercase">Saved</nav><nav id=hung style="height:0">Saved</nav>
 		<input id=empty><p id=many>`+strings.Repeat("a", 40)+`!</p>`, func(s stage) {
 		once := func(args A) A {
 			args["timeoutMs"] = 0
 			return args
 		}
 		s.OK("electron_expect_text", once(A{"selector": "#mixed", "equals": "Total:\u00a0 42\nEUR"})).Want("actual", "Total: 42 EUR")
-		for _, selector := range []string{"#hid", "#faded", "#faded b", "#tucked"} {
+		for _, selector := range []string{"#hid", "#faded", "#faded b", "#tucked", "#toast", "#far", "#spoken", "#shrunk", "#blank", "#placed"} {
 			s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": selector, "contains": "Saved"})).
 				Want("details", A{"expected": `text contains "Saved"`, "actual": ""})
 			s.Fail("EXPECTATION_FAILED", "electron_expect_visible", once(A{"selector": selector})).Want("details.actual", "not visible")
 			s.Fail("EXPECTATION_FAILED", "electron_expect_state", once(A{"selector": selector, "state": A{"visible": true}})).Want("details.expected", A{"visible": true})
 		}
 		s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": "#absent", "not_contains": "x"})).Has("details", `"actual":null`)
-		s.Fail("EXPECTATION_FAILED", "electron_expect_count", once(A{"selector": "div", "min": 4, "max": 5})).Want("details", A{"expected": "count >= 4 and <= 5", "actual": 3})
+		s.Fail("EXPECTATION_FAILED", "electron_expect_count", once(A{"selector": "div", "min": 5, "max": 6})).Want("details", A{"expected": "count >= 5 and <= 6", "actual": 4})
+		s.OK("electron_expect_visible", once(A{"selector": "#hung"}))
+		for _, spelling := range []string{"Saved", "SAVED"} {
+			s.OK("electron_expect_text", once(A{"selector": "#loose", "equals": spelling}))
+			s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": "#loose", "not_contains": spelling}))
+		}
 		s.Fail("WAIT_TIMEOUT", "electron_wait_for_state", once(A{"selector": "#mixed", "state": A{"checked": false}})).Want("details.last_state.visible", true)
 		s.OK("electron_expect_value", once(A{"selector": "#empty", "equals": ""}))
 		s.OK("electron_expect_text", once(A{"selector": "#mixed", "equals": "", "contains": "42", "regex": "", "flags": ""}))

@@ -13,7 +13,7 @@ import (
 // tickEvery bounds the delay for a change that tells nobody, such as a property set by a script.
 const tickEvery = 20 * time.Millisecond
 
-// chainRetry is how soon a wait on a chain notices that a frame on its way has appeared.
+// chainRetry is how soon a wait on a chain notices that a frame on its way has appeared, or is shown.
 const chainRetry = 200 * time.Millisecond
 
 // Await runs a query until done accepts its outcome or the timeout has passed; with a timeout of 0 it
@@ -32,6 +32,8 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 		if err == nil && q.Ahead != nil {
 			q.Ahead(Found{Surface: d.surface, document: d})
 		}
+		inside := err == nil && d.surface != p.surface
+		r.Veiled = inside && q.bySight && !p.shows(ctx, d.surface)
 		var answer outcome
 		last := !time.Now().Before(deadline)
 		if err == nil && (first || last) {
@@ -44,7 +46,7 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 		} else if err == nil {
 			r.Seen = mark
 			until := deadline
-			if soon := time.Now().Add(chainRetry); isChain(r.Aim.Selector) && soon.Before(until) {
+			if soon := time.Now().Add(chainRetry); (isChain(r.Aim.Selector) || inside && q.bySight) && soon.Before(until) {
 				until = soon
 			}
 			answer, mark, err = d.watch(ctx, r, until)
@@ -68,11 +70,12 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 			answer = outcome{Missing: true} // A snapshot taken meanwhile has dropped the ref.
 		}
 		found, result, err := settle[R](ctx, p, d, q.Target, answer)
-		if err != nil || done(found, result) {
+		early := q.byAbsence && found.loading && time.Now().Before(deadline)
+		if err != nil || done(found, result) && !early {
 			return found, result, err
 		}
 		// No action waits for a ref to come back: its successor would be here already.
-		if missing = found.Missing; !time.Now().Before(deadline) || missing && q.Act && (byRef || q.Target.pinned != nil) {
+		if missing = found.Missing; !early && !time.Now().Before(deadline) || missing && q.Act && (byRef || q.Target.pinned != nil) {
 			found.TimedOut = true
 			return found, result, nil
 		}

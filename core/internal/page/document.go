@@ -51,6 +51,7 @@ type document struct {
 	// These are guarded by memory.mu.
 	spans  []span // ordered by id
 	lastID int
+	trees  map[int64]tree            // by backend node id
 	owners map[*surface.Surface]bool // children whose owner element the script has been given
 }
 
@@ -65,7 +66,7 @@ func (m *Memory) document(ctx context.Context, s *surface.Surface) (*document, e
 	d := m.documents[world.Document]
 	if d == nil {
 		m.forgetGone()
-		d = &document{memory: m, surface: s, world: world, cdp: s.CDP(), owners: map[*surface.Surface]bool{}}
+		d = &document{memory: m, surface: s, world: world, cdp: s.CDP(), trees: map[int64]tree{}, owners: map[*surface.Surface]bool{}}
 		m.documents[world.Document] = d
 	}
 	m.mu.Unlock()

@@ -40,9 +40,13 @@ func (p *Page) Expect(ctx context.Context, t Target, s Subject, m Matcher, timeo
 	}
 	var failure error
 	var last reading
-	found, _, err := Await(ctx, p, Query{Target: t, Fn: s.fn, Args: s.attribute}, timeout, func(f Found, r reading) (holds bool) {
+	found, _, err := Await(ctx, p, Query{Target: t, Fn: s.fn, Args: s.attribute, bySight: s.fn == RenderedText.fn, byAbsence: m.denies()}, timeout, func(f Found, r reading) (holds bool) {
 		if last, failure = s.complete(ctx, p, f, r); failure == nil && !f.Missing {
 			holds, failure = judge.holds(last.text())
+			// Either spelling shows that the words are there.
+			if failure == nil && last.Drawn != "" && holds == m.denies() {
+				holds, failure = judge.holds(last.Drawn)
+			}
 		}
 		return holds || failure != nil
 	})
@@ -104,19 +108,19 @@ func (p *Page) verdict(t Target, s Subject, m Matcher, found Found, last reading
 	return v, failure
 }
 
-// ExpectVisible waits until the target is laid out and not transparent.
+// ExpectVisible waits until a person could see the target.
 func (p *Page) ExpectVisible(ctx context.Context, t Target, timeout time.Duration) (Matched, error) {
 	if err := t.Check(true); err != nil {
 		return Matched{}, err
 	}
-	found, _, err := Await(ctx, p, Query{Target: t, Fn: "seen"}, timeout, func(_ Found, seen bool) bool { return seen })
+	found, _, err := Await(ctx, p, Query{Target: t, Fn: "seen", bySight: true}, timeout, func(_ Found, seen bool) bool { return seen })
 	switch {
 	case err != nil || !found.TimedOut:
 		return found.matched(), err
 	case found.Missing:
 		return Matched{}, unmet("visible", "not visible", nothingMatches(t))
 	}
-	return Matched{}, unmet("visible", "not visible", "the "+t.Label()+" is hidden or transparent")
+	return Matched{}, unmet("visible", "not visible", "the "+t.Label()+" is hidden, transparent, empty or put away")
 }
 
 // ExpectState waits until the target has the wanted flags.
@@ -178,9 +182,9 @@ func (p *Page) ExpectCount(ctx context.Context, c Count, timeout time.Duration) 
 	within := func(_ Found, n int) bool { return least <= n && n <= most }
 	var n int
 	if c.Selector != "" {
-		_, n, err = Await(ctx, p, Query{Target: Target{Selector: c.Selector}, Fn: "count", Args: c.Visible, all: true}, timeout, within)
+		_, n, err = Await(ctx, p, Query{Target: Target{Selector: c.Selector}, Fn: "count", Args: c.Visible, all: true, bySight: c.Visible != nil, byAbsence: most < math.MaxInt}, timeout, within)
 	} else {
-		n, err = p.awaitEntries(ctx, c.Filter, time.Now().Add(timeout), within)
+		n, err = p.awaitEntries(ctx, c.Filter, time.Now().Add(timeout), most < math.MaxInt, within)
 	}
 	if err == nil && !within(Found{}, n) {
 		err = unmet(words, n, fmt.Sprint("it is ", n))
@@ -189,12 +193,12 @@ func (p *Page) ExpectCount(ctx context.Context, c Count, timeout time.Duration) 
 }
 
 // awaitEntries counts over all the page's surfaces. It wakes when the page's own count changes,
-// and looks at the embedded ones at intervals.
-func (p *Page) awaitEntries(ctx context.Context, f Filter, deadline time.Time, done func(Found, int) bool) (int, error) {
+// and looks at the embedded ones at intervals. A capped count waits for the parser.
+func (p *Page) awaitEntries(ctx context.Context, f Filter, deadline time.Time, capped bool, done func(Found, int) bool) (int, error) {
 	const interval = 100 * time.Millisecond
 	own := Query{Fn: "entryStates", Args: f}
 	for {
-		_, before, err := Ask[string](ctx, p, own)
+		state, before, err := Ask[string](ctx, p, own)
 		if err != nil {
 			return 0, err
 		}
@@ -204,7 +208,7 @@ func (p *Page) awaitEntries(ctx context.Context, f Filter, deadline time.Time, d
 		if err == nil && late && len(unread) > 0 {
 			err = tool.ExpectationFailed.Errorf("The count is not known: %s.", strings.Join(unread, "; ")).With("actual", nil)
 		}
-		if err != nil || late || len(unread) == 0 && done(Found{}, len(matches)) {
+		if err != nil || late || len(unread) == 0 && done(Found{}, len(matches)) && !(state.loading && capped) {
 			return len(matches), err
 		}
 		pause := min(max(interval, 4*time.Since(started)), time.Until(deadline))

@@ -28,6 +28,11 @@ func (f Filter) Check() error {
 	return nil
 }
 
+// admitsPlain reports whether an element that is a control only by its listener may pass.
+func (f Filter) admitsPlain() bool {
+	return slices.Contains([]string{"", "generic", "listitem", "row", "cell", "gridcell", "columnheader", "rowheader", "group", "figure"}, f.Role)
+}
+
 // keep applies what the script leaves to us: the state of a line depends on the surfaces around it too.
 func (f Filter) keep(lines []line) []line {
 	differs := func(wanted *bool, actual bool) bool { return wanted != nil && *wanted != actual }

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -39,6 +40,11 @@ func (p *Page) enterFrames(ctx context.Context, selector string) (*document, str
 	if err != nil || !isChain(selector) {
 		return d, selector, err
 	}
+	if view, rest := p.viewInChain(selector); view != nil {
+		if inner, rest, err := p.On(view).enterFrames(ctx, rest); inner != nil || !view.Closed() {
+			return inner, rest, err
+		}
+	}
 	children := slices.DeleteFunc(p.surface.Children(), func(s *surface.Surface) bool { return !hasOwner(s) || !s.HasWorld() })
 	if len(children) == 0 {
 		return d, selector, nil
@@ -57,10 +63,58 @@ func (p *Page) enterFrames(ctx context.Context, selector string) (*document, str
 	return d, selector, err
 }
 
-// reach extends a selector of an embedded surface so that it works from the page. No element leads
-// to a view or to another window, and then it reports false.
+// views are the views that a walk of the page takes in, oldest first.
+func (p *Page) views() []*surface.Surface {
+	return slices.DeleteFunc(slices.Concat(p.surface.Children(), p.surface.Peers()), func(s *surface.Surface) bool { return s.Kind() != surface.View })
+}
+
+// viewInChain reads a chain that starts with view="Title", or with view=0 for the oldest. It returns
+// nil unless exactly one view is meant.
+func (p *Page) viewInChain(selector string) (*surface.Surface, string) {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(selector), "view=")
+	if !ok {
+		return nil, ""
+	}
+	views := p.views()
+	var title string
+	if quoted, err := strconv.QuotedPrefix(rest); err == nil {
+		title, _ = strconv.Unquote(quoted)
+		_, rest, _ = strings.Cut(rest[len(quoted):], ">>")
+	} else {
+		title, rest, _ = strings.Cut(rest, ">>")
+		title = strings.Trim(title, " '")
+		if at, err := strconv.Atoi(title); err == nil && at >= 0 && at < len(views) {
+			views, title = views[at:at+1], views[at].Title()
+		}
+	}
+	views = slices.DeleteFunc(views, func(s *surface.Surface) bool { return s.Title() != title || !s.HasWorld() })
+	if rest = strings.TrimSpace(rest); len(views) != 1 || rest == "" {
+		return nil, ""
+	}
+	return views[0], rest
+}
+
+// viewSelector is the first part of a chain into one of the page's views, or "".
+func (p *Page) viewSelector(view *surface.Surface) string {
+	at := slices.Index(p.views(), view)
+	if at < 0 {
+		return ""
+	}
+	// A page without a title goes by its address, which need not last.
+	byTitle := "view=" + strconv.Quote(view.Title())
+	if found, _ := p.viewInChain(byTitle + " >> *"); found == view && !strings.HasSuffix(view.URL(), view.Title()) {
+		return byTitle
+	}
+	return "view=" + strconv.Itoa(at)
+}
+
+// reach extends a selector of an embedded surface so that it works from the page. No chain leads to
+// another window, and then it reports false.
 func (p *Page) reach(ctx context.Context, from *surface.Surface, selector string) (string, bool) {
 	for s := from; s != p.surface; s = s.Parent() {
+		if owner := p.viewSelector(s); owner != "" {
+			return owner + " >> " + selector, true
+		}
 		var owner string
 		if !hasOwner(s) || p.BindOwner(ctx, s) != nil || p.Call(ctx, s.Parent(), "ownerSelector", s.ID(), &owner) != nil || owner == "" {
 			return "", false
@@ -68,4 +122,17 @@ func (p *Page) reach(ctx context.Context, from *surface.Surface, selector string
 		selector = owner + " >> " + selector
 	}
 	return selector, true
+}
+
+// shows reports whether nothing is known to hide an embedded surface from who looks at the page.
+func (p *Page) shows(ctx context.Context, s *surface.Surface) bool {
+	seen := true
+	for ; seen && s != p.surface && s.Parent() != nil; s = s.Parent() {
+		if !hasOwner(s) {
+			seen = viewLine(s).seen
+		} else if p.BindOwner(ctx, s) == nil {
+			_ = p.Call(ctx, s.Parent(), "ownerSeen", s.ID(), &seen) // The query itself meets the same failure.
+		}
+	}
+	return seen
 }

@@ -71,6 +71,9 @@ func (m Matcher) folded() Matcher {
 	return m
 }
 
+// denies reports whether the matcher holds for want of a text.
+func (m Matcher) denies() bool { return m.relation == NotEquals || m.relation == NotContains }
+
 func (m Matcher) holds(actual string) (bool, error) {
 	switch m.relation {
 	case Equals, NotEquals:

@@ -26,17 +26,22 @@ type Query struct {
 
 	// all gives Fn the list of a selector's matches, however many.
 	all bool
+	// bySight tells the script when the frame or view around the target cannot be seen.
+	bySight bool
+	// byAbsence keeps a wait going while the document is parsed: what is not there may be yet to come.
+	byAbsence bool
 }
 
 // request is the script's Query.
 type request struct {
-	Fn    string `json:"fn"`
-	Args  any    `json:"args,omitzero"`
-	Aim   *aim   `json:"aim,omitzero"`
-	Note  bool   `json:"note,omitzero"`
-	Watch int64  `json:"watch,omitzero"`
-	Seen  int64  `json:"seen,omitzero"`
-	MS    int64  `json:"ms,omitzero"`
+	Fn     string `json:"fn"`
+	Args   any    `json:"args,omitzero"`
+	Aim    *aim   `json:"aim,omitzero"`
+	Note   bool   `json:"note,omitzero"`
+	Veiled bool   `json:"veiled,omitzero"`
+	Watch  int64  `json:"watch,omitzero"`
+	Seen   int64  `json:"seen,omitzero"`
+	MS     int64  `json:"ms,omitzero"`
 }
 
 type aim struct {
@@ -49,16 +54,17 @@ type aim struct {
 
 // outcome is the script's answer: a line of JSON, then the result.
 type outcome struct {
-	IDs       int      `json:"ids"`
-	Missing   bool     `json:"missing"`
-	Matches   int      `json:"matches"`
-	Pin       int      `json:"pin"`
-	Probe     bool     `json:"probe"`
-	Listeners bool     `json:"listeners"`
-	Password  *bool    `json:"password"`
-	Selector  string   `json:"selector"`
-	Refusal   *refusal `json:"refusal"`
-	Rivals    []struct {
+	IDs        int      `json:"ids"`
+	Missing    bool     `json:"missing"`
+	Matches    int      `json:"matches"`
+	Pin        int      `json:"pin"`
+	Probe      bool     `json:"probe"`
+	PlainRoots bool     `json:"plainRoots"`
+	Loading    bool     `json:"loading"`
+	Password   *bool    `json:"password"`
+	Selector   string   `json:"selector"`
+	Refusal    *refusal `json:"refusal"`
+	Rivals     []struct {
 		ID              int `json:"id"`
 		tool.SimilarRef `json:",inline"`
 	} `json:"rivals"`
@@ -195,7 +201,7 @@ func (p *Page) route(ctx context.Context, q Query) (*document, request, error) {
 // settle turns an outcome into what the caller of a query gets.
 func settle[R any](ctx context.Context, p *Page, d *document, t Target, answer outcome) (Found, R, error) {
 	var result R
-	found := Found{Surface: d.surface, Matches: answer.Matches, Missing: answer.Missing, target: t, document: d, pin: answer.Pin}
+	found := Found{Surface: d.surface, Matches: answer.Matches, Missing: answer.Missing, loading: answer.Loading, target: t, document: d, pin: answer.Pin}
 	if take, ok := ctx.Value(notesKey{}).(func(Note)); ok && answer.Password != nil {
 		if answer.Selector != "" {
 			answer.Selector, _ = p.reach(ctx, d.surface, answer.Selector)

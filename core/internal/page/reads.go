@@ -66,6 +66,8 @@ func Attribute(name string) Subject {
 type reading struct {
 	Text     *string `json:"text"`
 	Password bool    `json:"password"`
+	// Drawn is the text in the letter case that a style gives it, where that differs.
+	Drawn string `json:"drawn"`
 	// Pin is set in place of Text for a code editor.
 	Pin int `json:"pin"`
 }
@@ -153,7 +155,7 @@ type Description struct {
 	// Selector matches this element alone, and is likely to in another run of the app.
 	Selector string `json:"selector"`
 	Password bool   `json:"password,omitzero"`
-	// SurfaceID is set when the element is in a view or another window, and Selector holds only there.
+	// SurfaceID is set when the element is in another window, and Selector holds only there.
 	SurfaceID string `json:"surface_id,omitzero"`
 	Matched   `json:",inline"`
 }

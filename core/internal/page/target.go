@@ -72,6 +72,7 @@ type Found struct {
 	// TimedOut says that [Await] ran out of time.
 	TimedOut bool
 
+	loading  bool
 	target   Target
 	document *document
 	pin      int

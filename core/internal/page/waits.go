@@ -23,6 +23,7 @@ func (p *Page) WaitFor(ctx context.Context, t Target, wanted Presence, timeout t
 		q.Fn = "present"
 	}
 	positive := wanted == "attached" || wanted == "visible"
+	q.byAbsence = !positive
 	found, holds, err := Await(ctx, p, q, timeout, func(_ Found, holds bool) bool { return holds == positive })
 	if err != nil || !found.TimedOut {
 		return found.matched(), err
@@ -80,7 +81,7 @@ func (p *Page) awaitState(ctx context.Context, t Target, wanted WantedState, see
 	if wanted == (WantedState{}) {
 		return nil, Found{}, tool.BadArgument.Errorf(`Give at least one flag in state, such as {"enabled":true}.`)
 	}
-	found, last, err := Await(ctx, p, Query{Target: t, Fn: "flags", Args: seen}, timeout, func(f Found, now flags) bool {
+	found, last, err := Await(ctx, p, Query{Target: t, Fn: "flags", Args: seen, bySight: seen && wanted.Visible != nil}, timeout, func(f Found, now flags) bool {
 		return !f.Missing && wanted.metBy(now.state())
 	})
 	if err != nil || found.Missing {

@@ -68,13 +68,11 @@ func (p *Page) walk(ctx context.Context, t Target, options walkOptions) (*view, 
 func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Target, options walkOptions) (*view, error) {
 	children := slices.Concat(d.surface.Children(), d.surface.Peers())
 	unowned := p.bindOwners(ctx, children)
-	answer, err := d.look(ctx, r)
-	if err == nil && answer.Listeners {
-		var news bool
-		if news, err = d.findListeners(ctx); news {
-			answer, err = d.look(ctx, r)
-		}
+	look := d.look
+	if options.Filter == nil || options.Filter.admitsPlain() {
+		look = d.lookAndListen
 	}
+	answer, err := look(ctx, r)
 	if err != nil {
 		return nil, err
 	}

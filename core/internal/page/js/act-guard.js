@@ -83,7 +83,7 @@ class Guard {
    */
   admit(onTarget) {
     if (this.isLate) this.verdict.fault ??= 'late';
-    else if (!onTarget) this.verdict.fault ??= 'astray';
+    else if (!onTarget || !takesInput()) this.verdict.fault ??= 'astray';
     this.verdict[this.verdict.fault ? 'refused' : 'passed']++;
     return !this.verdict.fault;
   }

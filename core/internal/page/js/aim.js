@@ -28,7 +28,7 @@ function resolveAim(aim, head) {
   else if (aim.id) element = resolveRef(aim.id, !!aim.act);
   else if (aim.selector) element = resolveSelector(aim.selector, !!aim.act, head);
   else {
-    if (aim.act) beginAction(null);
+    if (aim.act) aimAt(null);
     return null;
   }
   if (!element?.isConnected) {
@@ -69,14 +69,21 @@ function resolveRef(id, act) {
   if (!act || !element?.isConnected) return element;
   const now = identify(element);
   if (!standsFor(known, element, now)) {
-    const [was, reads] = [known, now].map(({ role, name, pieces }) => {
-      const row = pieces.length > 0 ? ` in the row ${JSON.stringify(clip(pieces.join(' | '), 80))}` : '';
-      return `${role} ${JSON.stringify(clip(name, 80))}${row}`;
-    });
+    const [was, reads] = [reading(known, known.setting), reading(now, settingOf(element).texts)];
     throw new BadTarget('REF_NOT_FOUND', `was ${was} and now reads ${reads}`, { was, now: reads });
   }
-  beginAction(known);
+  aimAt(element);
   return element;
+}
+
+/**
+ * @param {Known | Identity} control
+ * @param {string[]} [setting]
+ */
+function reading({ role, name, pieces }, setting = []) {
+  const [where, texts] = pieces.length > 0 ? ['in the row', pieces] : ['beside', setting];
+  const place = texts.length > 0 ? ` ${where} ${JSON.stringify(clip(texts.join(' | '), 80))}` : '';
+  return `${role} ${JSON.stringify(clip(name, 80))}${place}`;
 }
 
 /**
@@ -86,7 +93,7 @@ function resolveRef(id, act) {
  * @param {Record<string, unknown>} head
  */
 function resolveSelector(selector, act, head) {
-  const matches = act ? selectAll(selector) : selectForRead(selector);
+  const matches = selectAll(selector);
   head.matches = matches.length;
   if (matches.length === 0) head.probe = hasUnprobedHosts();
   if (!act) return matches[0];
@@ -101,7 +108,7 @@ function resolveSelector(selector, act, head) {
     });
   }
   const element = visible[0] ?? matches[0];
-  if (element) beginAction(knownByNode.get(element) ?? null);
+  aimAt(element);
   return element;
 }
 

@@ -27,10 +27,16 @@ class BadTarget extends Refusal {}
  * @property {unknown} [args]
  * @property {Aim} [aim] When present, `fn` gets the element (or null) before `args`.
  * @property {boolean} [note] Also say what a recorder needs to know about the target.
+ * @property {boolean} [veiled] The frame or view that shows this document cannot be seen.
  * @property {number} [watch] Wait, under this id, until the outcome's mark is not `seen`.
  * @property {number} [seen]
  * @property {number} [ms] How long the server means to wait.
  */
+
+/** The latest query. @type {Query} */
+let asked = { fn: '' };
+/** Counts the queries. */
+let looks = 0;
 
 /** @type {Map<Function, any>} */
 const scratch = new Map();
@@ -58,11 +64,14 @@ function perTask(make) {
  */
 function look(query) {
   scratch.clear();
+  asked = query;
+  looks++;
   /** @type {Record<string, unknown>} */
   const head = {};
   /** @param {unknown} result */
   const succeed = (result) => {
     head.ids = lastId;
+    if (document.readyState === 'loading') head.loading = true;
     if (result instanceof Listing) Object.assign(head, result.needs);
     const body = result instanceof Listing ? result.text : JSON.stringify(result ?? null);
     return `${JSON.stringify(head)}\n${body}`;
@@ -101,8 +110,8 @@ function look(query) {
 class Listing {
   /**
    * @param {string} text
-   * @param {{probe: boolean, listeners?: boolean}} needs What the server should find out, and then ask
-   *   again: closed shadow roots, and click listeners.
+   * @param {{probe: boolean, plainRoots?: boolean}} needs What the server should find out, and then ask
+   *   again: closed shadow roots, and click listeners in shadow roots.
    */
   constructor(text, needs) {
     this.text = text;
@@ -117,7 +126,8 @@ function expose() {
   return {
     serve: (/** @type {Query} */ query) => (query.watch ? watch(query) : look(query)),
     hostsToProbe,
-    plainElements,
+    plainHosts,
+    receiveListeners,
     webviews: () => selectAll('webview'),
     receiveNode,
     pinnedElement,

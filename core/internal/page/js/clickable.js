@@ -4,6 +4,12 @@ const NEVER_CLICKABLE = wordSet('html body table tbody thead ul ol br slot ifram
 const CONTROLS = 'button, input, select, textarea, a[href], [role]';
 
 /** @param {Element} element */
+function innerControl(element) {
+  const marked = `:is(${CONTROLS}):not([role=presentation], [role=none])`;
+  return element.querySelector(marked) ?? shadowOf(element)?.querySelector(marked);
+}
+
+/** @param {Element} element */
 function hasPointer(element) {
   return getComputedStyle(element).cursor === 'pointer';
 }
@@ -20,10 +26,13 @@ function isClickable(element, role, inherited) {
     if (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')) return true;
     if (element.getAttribute('draggable') === 'true') return true;
     // An empty one is a guard that keeps the focus in a dialog.
+    // A component can give itself a role that no script sees, and in a group only one takes Tab.
+    const order = element.getAttribute('tabindex');
     const focusable =
-      Number(element.getAttribute('tabindex') ?? -1) >= 0 && element.getBoundingClientRect().height > 0;
-    if (focusable && (role ? /^(row|listitem|\w*cell)$/.test(role) : !element.querySelector(CONTROLS)))
-      return true;
+      order !== null &&
+      (Number(order) >= 0 || isCustom(element)) &&
+      element.getBoundingClientRect().height > 0;
+    if (focusable && (role ? /^(row|listitem|\w*cell)$/.test(role) : !innerControl(element))) return true;
   }
   if (inherited || !hasPointer(element)) return false;
   const parent = parentOf(element);
@@ -33,6 +42,14 @@ function isClickable(element, role, inherited) {
   const inner = (shadowOf(element) ?? element).querySelector(CONTROLS);
   if (!inner || !CONTROL_ROLES.has(roleOf(inner))) return true;
   return !shadowOf(element) && fold(sourceText(element)) !== fold(sourceText(inner));
+}
+
+/** @param {Element} element */
+function holdsOwnText(element) {
+  for (let child = element.firstChild; child; child = child.nextSibling) {
+    if (child instanceof Text && /\S/.test(child.data)) return true;
+  }
+  return false;
 }
 
 /** @param {Element} element */
@@ -46,7 +63,8 @@ function hasAuthoredName(element) {
  */
 function namesItsControl(label) {
   const { control } = /** @type {HTMLLabelElement} */ (label);
-  if (!control || !isLaidOut(control)) return false;
+  // A component may keep its control inside, where the label does not reach.
+  if (!control || !isLaidOut(control) || innerControl(control)) return false;
   return !control.hasAttribute('aria-label') && fold(sourceText(label)).length <= 80;
 }
 

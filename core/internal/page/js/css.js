@@ -23,7 +23,7 @@ function cssStep(source) {
   parsedCSS.set(source, chains);
   const plain = !OWN_PSEUDO.test(source);
   return (scopes) => {
-    if (plain && scopes.length === 1 && scopes[0] === document && shadowRoots().length === 0) {
+    if (plain && scopes.length === 1 && scopes[0] === document && !perTask(findAnyRoot)) {
       return [...document.querySelectorAll(source)];
     }
     return [...new Set(scopes.flatMap((scope) => searchCSS(scope, chains)))];
@@ -96,7 +96,7 @@ function searchCSS(scope, chains) {
     ([first, second]) => first?.css === ':scope' && /[+~]/.test(second?.combinator ?? ''),
   );
   const area = (beside && scope.parentElement) || scope;
-  if (shadowRoots().length === 0) {
+  if (!perTask(findAnyRoot)) {
     const last = chains.map((chain) => chain.at(-1)?.css).join(',');
     return [...area.querySelectorAll(last)].filter(passes);
   }

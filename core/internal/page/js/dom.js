@@ -15,11 +15,8 @@ let anyClosedRoot = false;
  * @returns {N[K]}
  */
 function builtIn(node, name) {
-  return Reflect.get(
-    /** @type {N} */ (node instanceof HTMLFormElement ? HTMLFormElement.prototype : node),
-    name,
-    node,
-  );
+  if (!(node instanceof HTMLFormElement)) return node[name];
+  return Reflect.get(/** @type {N} */ (/** @type {unknown} */ (HTMLFormElement.prototype)), name, node);
 }
 
 /**
@@ -44,6 +41,11 @@ const NEEDED_MEMBERS = [
   'getBoundingClientRect',
   'shadowRoot',
 ];
+
+/** @param {Element} element */
+function isCustom(element) {
+  return String(element.localName).includes('-');
+}
 
 /**
  * The shadow root of an element, open or closed.
@@ -143,29 +145,13 @@ function eachElement(scope, visit) {
   }
 }
 
-/** @type {WeakRef<ShadowRoot>[] | null} */
-let lastRoots = null;
-
-function findShadowRoots() {
-  /** @type {ShadowRoot[]} */
-  const roots = [];
-  eachElement(document, (_, root) => root && roots.push(root));
-  lastRoots = roots.map((root) => new WeakRef(root));
-  return roots;
-}
-
-/** Every shadow root of the document, as of now. */
-function shadowRoots() {
-  return perTask(findShadowRoots);
-}
-
 /**
  * Makes every run of white space, no-break spaces too, one space, and trims the ends. Zero-width
  * spaces go.
  * @param {string} text
  */
 function fold(text) {
-  if (!/[^\S ]|\u200b| {2}|^ | $/.test(text)) return text;
+  if (!text || !/[^\S ]|\u200b| {2}|^ | $/.test(text)) return text;
   return text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
 }
 

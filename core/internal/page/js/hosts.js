@@ -1,40 +1,37 @@
 // What scripts cannot reach by themselves, and the server hands in: closed shadow roots, and the
 // elements that own frames.
 
-const HOST_TAGS = wordSet('div span section article aside header footer main nav p body blockquote');
 /** Up to this many new elements with children of their own are all probed. */
 const FEW_HOSTS = 400;
 const MOST_PROBES = 3000;
+/** Makes one number of a width and a height. */
+const HEIGHT_WEIGHT = 1e5;
+/** How often a wait asks again about an empty box. Any other call does each time. */
+const VACANT_RETRY_MS = 200;
 
-/** The size that an element had when it was probed. @type {WeakMap<Element, number>} */
+/** How an element looked when it was probed, and when. @type {WeakMap<Element, {look: number, at: number}>} */
 const probed = new WeakMap();
 /** By surface id. @type {Map<string, Element>} */
 const frameOwners = new Map();
 /** @type {WeakMap<Element, string>} */
 const ownedSurfaces = new WeakMap();
 
-/**
- * The elements that may hold a closed root and have not been asked about as they are now.
- * @returns {[Element, number][]}
- */
+/** The elements that may hold a closed root and have not been asked about as they are now. */
 function unprobedHosts() {
-  /** @type {[Element, number][]} */
+  /** @type {HTMLElement[]} */
   const likely = [];
-  /** @type {[Element, number][]} */
+  /** @type {HTMLElement[]} */
   const possible = [];
-  eachElement(document, (element) => {
-    const tag = String(element.localName);
-    if (!mayHideRoot(element, tag)) return;
-    const host = /** @type {HTMLElement} */ (element);
-    if (tag.includes('-') || !host.firstChild) likely.push([host, sizeOf(host)]);
-    else possible.push([host, -1]);
+  eachHost((element) => {
+    const tag = element.localName;
+    if (mayHideRoot(element, tag))
+      (tag.includes('-') || !element.firstChild ? likely : possible).push(element);
   });
   if (possible.length <= FEW_HOSTS) return [...likely, ...possible].slice(0, MOST_PROBES);
   // Too many to ask about. A closed root without a slot gives itself away: no child is drawn.
-  for (const [host] of possible) {
-    if (host.firstElementChild?.checkVisibility() === false && host.checkVisibility())
-      likely.push([host, -1]);
-    else probed.set(host, -1);
+  for (const host of possible) {
+    if (!drawsFirstChild(host) && host.checkVisibility()) likely.push(host);
+    else noteProbe(host);
   }
   return likely.slice(0, MOST_PROBES);
 }
@@ -43,20 +40,51 @@ function unprobedHosts() {
  * Whether an element may hold a closed root that a probe has not ruled out.
  * @param {Element} element
  * @param {string} tag
+ * @returns {element is HTMLElement}
  */
 function mayHideRoot(element, tag) {
   const custom = tag.includes('-');
   if (!(custom || HOST_TAGS.has(tag)) || shadowOf(element) || !(element instanceof HTMLElement)) return false;
-  if (!custom && element.firstChild) return !probed.has(element);
-  return probed.get(element) !== sizeOf(element) && (custom || element.offsetHeight > 0);
+  const last = probed.get(element);
+  if (element.firstChild) return last?.look !== lookOf(element);
+  const look = lookOf(element);
+  if (look < HEIGHT_WEIGHT && !custom) return false;
+  if (last?.look !== look) return true;
+  return (
+    look >= 20 * HEIGHT_WEIGHT &&
+    isVacant(element) &&
+    performance.now() - last.at >= (asked.watch ? VACANT_RETRY_MS : 0)
+  );
 }
 
 /**
- * A root that is attached after a probe shows in the size of its host.
+ * Whether a childless element of some height is room that a widget could fill without changing its size.
  * @param {HTMLElement} element
  */
-function sizeOf(element) {
-  return element.offsetWidth + element.offsetHeight * 1e5;
+function isVacant(element) {
+  return element.offsetWidth >= 50 && getComputedStyle(element).position !== 'absolute';
+}
+
+/**
+ * A root that is attached after a probe changes the size of its host, or stops its children being drawn.
+ * @param {HTMLElement} host
+ */
+function lookOf(host) {
+  const custom = isCustom(host);
+  if (!custom && host.firstChild) return drawsFirstChild(host) ? -1 : -2;
+  const defined = custom && host.matches(':defined');
+  return host.offsetWidth + host.offsetHeight * HEIGHT_WEIGHT + (defined ? 0.5 : 0);
+}
+
+/** @param {Element} host */
+function drawsFirstChild(host) {
+  const child = host.firstElementChild;
+  return child ? builtIn(child, 'checkVisibility').call(child) : hasTextBox(host);
+}
+
+/** @param {HTMLElement} host */
+function noteProbe(host) {
+  probed.set(host, { look: lookOf(host), at: performance.now() });
 }
 
 function hasUnprobedHosts() {
@@ -65,10 +93,9 @@ function hasUnprobedHosts() {
 
 /** Gives the server the elements to probe. */
 function hostsToProbe() {
-  return unprobedHosts().map(([element, size]) => {
-    probed.set(element, size);
-    return element;
-  });
+  const hosts = unprobedHosts();
+  hosts.forEach(noteProbe);
+  return hosts;
 }
 
 /**
@@ -80,7 +107,6 @@ function receiveNode(node, surface) {
   if (node instanceof ShadowRoot) {
     closedRoots.set(node.host, node);
     anyClosedRoot = true;
-    lastRoots = null;
   } else if (node instanceof Element) {
     // A webview keeps its frame in a shadow root of its own.
     const { host } = /** @type {ShadowRoot} */ (node.getRootNode());
@@ -107,6 +133,12 @@ api.frameInChain = (selector) => {
     if (owner && !other && ownedSurfaces.has(owner)) return { surface: ownedSurfaces.get(owner), rest };
   }
   return null;
+};
+
+/** @param {string} surface */
+api.ownerSeen = (surface) => {
+  const owner = frameOwners.get(surface);
+  return !owner || isSeen(owner);
 };
 
 /** @param {string} surface */

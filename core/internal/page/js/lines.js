@@ -26,8 +26,8 @@ class Lines {
   rows = new Set();
   /** @type {Set<Element>} */
   focused = new Set();
-  /** What is no control, unless it has a listener. @type {Element[]} */
-  plain = [];
+  /** Shadow roots with text that is no control, unless it has a listener. @type {Set<ShadowRoot>} */
+  plainRoots = new Set();
   /** Inline text that has no line yet. */
   text = '';
   /** @type {Element | null} */
@@ -74,7 +74,9 @@ class Lines {
       (control && own.drawn === CLEAR && (visible || element.getAttribute('aria-hidden') !== 'true'));
     // An icon is part of the name of its control, or mere decoration.
     if (!control && LEAF_ROLES.has(role) && (own.unexposed || own.pointer)) seen = false;
-    if (own.cut || (tag === 'option' && dropDownOf(element))) seen = false;
+    // A checkbox is often put away, and drawn by its label.
+    if ((own.cut && !labelsOf(element)?.some(isSeen)) || (tag === 'option' && dropDownOf(element)))
+      seen = false;
     // Files can be given to a hidden input.
     if (tag === 'input' && element.getAttribute('type') === 'file') seen = true;
     const box = element.getBoundingClientRect();
@@ -96,17 +98,20 @@ class Lines {
       focused: this.focused.has(element),
       closed: inClosedRoot(element),
     });
-    line.rest = `${tag}\t${flags}\t${box.x}\t${box.y}\t${box.width}\t${box.height}\t${own.landmarks.join('>')}\t`;
-    if (this.searching) {
-      line.rest += `\t\t${shows}`;
-      return seen;
+    let [placeholder, description, value] = ['', '', ''];
+    if (!this.searching) {
+      value = listedValue(element, role);
+      if (value && isPassword(element)) line.marks |= IS_SECRET;
+      value &&= JSON.stringify(clip(value, LONGEST_VALUE));
+      placeholder = clip(fold(element.getAttribute('placeholder') ?? ''), LONGEST_NAME);
+      description = referredText(element, 'aria-describedby') || fold(element.getAttribute('title') ?? '');
+      description = clip(description, LONGEST_NAME);
     }
-    const value = listedValue(element, role);
-    if (value && isPassword(element)) line.marks |= IS_SECRET;
-    const placeholder = fold(element.getAttribute('placeholder') ?? '');
-    const description =
-      referredText(element, 'aria-describedby') || fold(element.getAttribute('title') ?? '');
-    line.rest += `${clip(placeholder, LONGEST_NAME)}\t${clip(description, LONGEST_NAME)}\t${shows}\t${value && JSON.stringify(clip(value, LONGEST_VALUE))}`;
+    const { x, y, width, height } = box;
+    // A join gives one flat string. A template gives dozens, which each collection must copy.
+    line.rest = [tag, flags, x, y, width, height, own.landmarks, placeholder, description, shows, value].join(
+      '\t',
+    );
     return seen;
   }
 
@@ -183,14 +188,14 @@ class Lines {
       height: this.height,
       timeOrigin: performance.timeOrigin,
     };
-    let text = JSON.stringify(page);
+    const texts = [JSON.stringify(page)];
     for (const { marks, depth, role, name, id, rest, block } of this.lines) {
       const inView = block ? this.placed(block.getBoundingClientRect()) : 0;
-      text += `\n${marks | inView}\t${depth}\t${role}\t${name}${rest && `\t${id}\t${rest}`}`;
+      texts.push([marks | inView, depth, role, name, id, rest].join('\t'));
     }
-    return new Listing(text, {
+    return new Listing(texts.join('\n'), {
       probe: this.suspect && hasUnprobedHosts(),
-      listeners: offerPlain(this.plain),
+      plainRoots: offerRoots(this.plainRoots),
     });
   }
 }

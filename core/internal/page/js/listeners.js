@@ -1,47 +1,53 @@
-// Click listeners, which no script of ours can see. The server looks them up when a walk meets
-// elements that are new.
+// Click listeners, which no script of ours can see. The server looks them up beside each walk.
 
-/** Beyond this many plain elements the look-up costs more than a walk, and looks have to do. */
-const MOST_PLAIN = 1500;
+/** Each shadow root costs a look-up of its own. */
+const MOST_PLAIN_ROOTS = 100;
 
 /** @type {WeakSet<Element>} */
 const listening = new WeakSet();
-/** @type {WeakSet<Element>} */
-const offered = new WeakSet();
+/** By DevTools' backend node id. @type {Map<number, WeakRef<Element>>} */
+const listenerNodes = new Map();
 /** @type {WeakRef<Element>[]} */
-let lastPlain = [];
-/** The lists that the server is working on. @type {Map<string, Element[]>} */
-const plainLists = new Map();
+let lastPlainHosts = [];
 
 /**
- * Whether the server should look for listeners on these elements.
- * @param {Element[]} plain
+ * Notes the shadow roots in which a walk met text that is no control, unless it has a listener.
+ * @param {Set<ShadowRoot>} roots
  */
-function offerPlain(plain) {
-  if (plain.length > MOST_PLAIN || plain.every((each) => offered.has(each))) return false;
-  for (const each of plain) offered.add(each);
-  lastPlain = plain.map((each) => new WeakRef(each));
-  return true;
+function offerRoots(roots) {
+  lastPlainHosts = [...roots].slice(0, MOST_PLAIN_ROOTS).map((root) => new WeakRef(root.host));
+  return roots.size > 0;
 }
 
-/** @param {string} list */
-function plainElements(list) {
-  const elements = lastPlain.map((each) => each.deref()).filter((each) => !!each);
-  plainLists.set(list, elements);
-  return elements;
+function plainHosts() {
+  return lastPlainHosts.map((each) => each.deref()).filter((each) => !!each);
 }
 
 /**
- * Takes the places in a list of those that listen, and says whether one of them is new.
- * @param {{list: string, places: number[]}} found
+ * Takes the nodes that began and ceased to listen, and says whether a walk would list other elements.
+ * @param {number[]} added
+ * @param {number[]} gone
+ * @param {(Node | null)[]} nodes Those of `added`.
  */
-api.listening = ({ list, places }) => {
-  const elements = plainLists.get(list) ?? [];
-  plainLists.delete(list);
-  const news = places.map((at) => elements[at]).filter((each) => each && !listening.has(each));
-  for (const each of news) listening.add(each);
-  return news.length > 0;
-};
+function receiveListeners(added, gone, ...nodes) {
+  /** @type {Element[]} */
+  const changed = [];
+  for (const id of gone) {
+    const element = listenerNodes.get(id)?.deref();
+    listenerNodes.delete(id);
+    if (element && listening.delete(element)) changed.push(element);
+  }
+  nodes.forEach((node, at) => {
+    if (!(node instanceof Element) || listening.has(node)) return;
+    listenerNodes.set(added[at], new WeakRef(node));
+    listening.add(node);
+    changed.push(node);
+  });
+  return changed.some((each) => {
+    const role = roleOf(each);
+    return each.isConnected && !CONTROL_ROLES.has(role) && !OUTLINE_ROLES.has(role) && !delegates(each, role);
+  });
+}
 
 /**
  * Whether an element listens on behalf of what is inside it, as the root of a React app does.
@@ -51,6 +57,6 @@ api.listening = ({ list, places }) => {
 function delegates(element, role) {
   if (ROW_ROLES.has(role)) return false;
   const inside = element.getElementsByTagName('*');
-  if (inside.length > 12 || element instanceof HTMLLabelElement || shadowOf(element)) return true;
+  if (inside[12] || element instanceof HTMLLabelElement || shadowOf(element)) return true;
   return !!element.querySelector(CONTROLS) || [...inside].some((each) => listening.has(each));
 }

@@ -104,7 +104,8 @@ function newLabelIndex() {
  * @param {Element} element
  */
 function labelsOf(element) {
-  if (!('labels' in element)) return undefined;
+  // That of a custom element is out of our sight.
+  if (!('labels' in element) && !isCustom(element)) return undefined;
   const index = perTask(newLabelIndex);
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   let labels = index.get(root);

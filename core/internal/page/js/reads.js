@@ -54,9 +54,11 @@ api.innerText = (element) => ({
 
 /** @param {Element} element */
 api.renderedText = (element) => {
-  const text = renderedText(element);
+  const text = asked.veiled ? '' : renderedText(element);
   // The label stands in for an icon or a field, never for text that is there but cannot be seen.
-  return { text: text || (isSeen(element) && !sourceText(element).trim() ? labelOf(element) : '') };
+  if (!text) return { text: isSeen(element) && !sourceText(element).trim() ? labelOf(element) : '' };
+  const drawn = renderedText(element, true);
+  return { text, drawn: drawn === text ? undefined : drawn };
 };
 
 /** @param {Element} element */

@@ -21,12 +21,15 @@
  * @property {string} key
  * @property {number} [up] How many parents up its row is.
  * @property {{parent: WeakRef<Element>, lead: string}} [beside] Without a row, the text next to it.
+ * @property {string[]} [setting] Without a row, what it is about; see settingOf().
+ * @property {string[][]} [around] What the rows beside its row read.
  * @property {string | null} [rowText] Spares reading the row again while it stays as it is.
  * @property {string} place What else a successor must share; see placeOf().
  * @property {string} [formerName] The name before an action on this ref changed it.
  * @property {string[]} [own] The texts of an element that is clickable as a whole.
  * @property {Known} [earlier] What the same node stood for before.
  * @property {boolean} [lost] A whole walk found no successor, so none will be accepted.
+ * @property {number} met The latest look that came upon its node. It spares a deref(), which is slow.
  * @property {number} [ref] The session's number.
  */
 
@@ -45,12 +48,21 @@ const knownByNode = new WeakMap();
 function identify(element, role = roleOf(element) || 'generic', name = listedName(element, role)) {
   const known = knownByNode.get(element);
   const before = known?.up ? ancestorAt(element, known.up) : null;
-  if (known?.rowText && before?.textContent === known.rowText) {
+  if (known?.rowText && before && textOfRow(before) === known.rowText) {
     return { role, name, row: before, pieces: known.pieces, key: rowKey(before) };
   }
-  // The last row of a list has no twin left to show that it is one.
-  const row = rowOf(element) ?? (before && rowPieces(before, element).length > 0 ? before : null);
+  const row = currentRow(element, known);
   return { role, name, row, pieces: row ? rowPieces(row, element) : [], key: row ? rowKey(row) : '' };
+}
+
+/**
+ * The last row of a list has no twin left to show that it is one, so the record is asked too.
+ * @param {Element} element
+ * @param {Known} [known]
+ */
+function currentRow(element, known) {
+  const before = known?.up ? ancestorAt(element, known.up) : null;
+  return rowOf(element) ?? (before && rowPieces(before, element).length > 0 ? before : null);
 }
 
 /**
@@ -68,55 +80,9 @@ function listedName(element, role) {
  * @param {Element} element
  */
 function placeOf(element) {
-  const dialog = element.closest('dialog, [role=dialog], [role=alertdialog]');
+  const dialog = element.closest(DIALOGS);
   const subject = dialog ? rowContent(dialog).pieces.slice(0, 2).join(' ') : '';
   return `${element.localName} ${element.getAttribute('name') ?? ''} ${subject}`;
-}
-
-/** The ref of the latest action, for as long as its effects may still come. @type {Known | null} */
-let acting = null;
-let actingTimer = 0;
-const ACTION_ECHO_MS = 2000;
-
-/**
- * Accepts what the latest action did to its own target, and starts on the next.
- * @param {Known | null} next
- */
-function beginAction(next) {
-  const element = acting?.node.deref();
-  if (acting && acting !== next && element?.isConnected) standsFor(acting, element, identify(element));
-  clearTimeout(actingTimer);
-  acting = next;
-  if (next) actingTimer = setTimeout(() => beginAction(null), ACTION_ECHO_MS);
-}
-
-/**
- * Whether a node still stands for what its ref was given to. If so, the record follows it.
- * @param {Known} known
- * @param {Element} element
- * @param {Identity} now
- */
-function standsFor(known, element, now) {
-  if (known.role !== now.role || (known.key !== now.key && known.key && now.key)) return false;
-  const own = known === acting;
-  if (known.pieces.length > 0 && now.row && !isSameRow(now.row, known.pieces, now.pieces)) {
-    if (!wasRenamedByHand(now.row) && !(own && onlyCounted(now.row, known.pieces, now.pieces))) return false;
-  }
-  if (known.name !== now.name) {
-    const pieces = known.own && rowContent(element).pieces;
-    const sameItem =
-      known.own?.length && pieces && pieces.length > 1 && isSameRow(element, known.own, pieces);
-    if (!own && !sameItem && known.formerName !== now.name) return false;
-    if (own) known.formerName ??= known.name;
-    known.name = now.name;
-    known.own = pieces;
-  }
-  if (now.row) {
-    if (known.pieces !== now.pieces) noteRow(known, element, now.row);
-    known.pieces = now.pieces;
-    known.key = now.key;
-  }
-  return true;
 }
 
 /**
@@ -127,6 +93,7 @@ function standsFor(known, element, now) {
 function noteRow(known, element, row) {
   known.up = distanceTo(element, row);
   known.rowText = wholeText(row);
+  known.around = neighbourTexts(row);
 }
 
 /**
@@ -135,7 +102,7 @@ function noteRow(known, element, row) {
  * @param {Element} parent
  */
 function leadBeside(element, parent) {
-  return parent.childElementCount <= 4 ? (rowPieces(parent, element)[0] ?? '') : '';
+  return parent.childElementCount <= 4 ? wording(rowPieces(parent, element)[0] ?? '') : '';
 }
 
 /**
@@ -146,7 +113,7 @@ function leadBeside(element, parent) {
 function keepsCompany({ beside }, heir) {
   const parent = parentOf(heir);
   if (!beside || !parent || beside.parent.deref() === parent) return true;
-  return sameWords(beside.lead, leadBeside(heir, parent));
+  return beside.lead === leadBeside(heir, parent);
 }
 
 /**
@@ -166,11 +133,26 @@ function enrol(element, { role, name, row, pieces, key }) {
     key,
     place: placeOf(element),
     earlier,
+    met: looks,
+    // Records of one shape are quicker to read.
+    up: 0,
+    rowText: undefined,
+    around: undefined,
+    beside: undefined,
+    setting: undefined,
+    own: undefined,
+    ref: 0,
   };
   const parent = parentOf(element);
   if (row) noteRow(known, element, row);
-  else if (parent) known.beside = { parent: new WeakRef(parent), lead: leadBeside(element, parent) };
-  if (!CONTROL_ROLES.has(role)) known.own = rowContent(element).pieces;
+  else if (parent) {
+    known.beside = { parent: new WeakRef(parent), lead: leadBeside(element, parent) };
+    known.setting = settingOf(element).texts;
+  }
+  if (!CONTROL_ROLES.has(role)) {
+    known.own = rowContent(element).pieces;
+    known.around ??= neighbourTexts(element);
+  }
   if (earlier?.earlier) {
     knownById.delete(earlier.earlier.id);
     earlier.earlier = undefined;
@@ -183,7 +165,11 @@ function enrol(element, { role, name, row, pieces, key }) {
  * @param {Element} element
  */
 function attach(known, element) {
-  if (known.node.deref() !== element) known.node = new WeakRef(element);
+  const former = known.node.deref();
+  if (former !== element) {
+    if (former && knownByNode.get(former) === known) knownByNode.delete(former);
+    known.node = new WeakRef(element);
+  }
   knownById.set(known.id, known);
   knownByNode.set(element, known);
   if (known.ref) writeRef(known);
@@ -204,7 +190,8 @@ function writeRef(known) {
  */
 function currentRecord(element, now) {
   const known = knownByNode.get(element);
-  if (!known || known.node.deref() !== element || !standsFor(known, element, now)) return undefined;
+  if (!known || !standsFor(known, element, now)) return undefined;
+  known.met = looks;
   if (known.lost) {
     known.lost = false;
     knownById.set(known.id, known);
@@ -214,7 +201,7 @@ function currentRecord(element, now) {
 
 /** @param {Known} known */
 function isOrphan(known) {
-  return !known.node.deref()?.isConnected;
+  return known.met !== looks && !known.node.deref()?.isConnected;
 }
 
 /**
@@ -279,6 +266,17 @@ function retireOrphans(forget) {
   }
 }
 
+let sweepAt = 20_000;
+
+/** Keeps memory flat in a page that is searched and re-rendered, but never given a snapshot. */
+function sweepRecords() {
+  if (knownById.size < sweepAt) return;
+  for (const known of knownById.values()) {
+    if (known.id < lastId - sweepAt / 2 && isOrphan(known)) knownById.delete(known.id);
+  }
+  sweepAt = Math.max(sweepAt, knownById.size * 1.5);
+}
+
 /**
  * The id of an element, which it gets now if need be.
  * @param {Element} element
@@ -293,7 +291,7 @@ function idFor(element) {
  * @param {Element} element
  */
 function refOf(element) {
-  return knownByNode.get(element)?.ref ?? null;
+  return knownByNode.get(element)?.ref || null;
 }
 
 /**

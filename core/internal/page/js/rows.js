@@ -11,6 +11,7 @@ const PIECES_PER_ROW = 12;
  * @property {(Element | null)[]} owners For each piece, the control that shows it.
  * @property {Element[]} controls
  * @property {Set<string>} [names] The tag and name of each control.
+ * @property {boolean} [anonymous] See isAnonymous().
  * @property {boolean} plain Whether all of it was read, and none of it is in a shadow root.
  */
 
@@ -125,15 +126,35 @@ function ancestorAt(element, up) {
  */
 function rowPieces(row, control) {
   const { pieces, owners, controls } = rowContent(row);
-  const own = control === row ? [] : pieces.filter((_, at) => owners[at] === control);
-  const rest = own.length > 0 ? pieces.filter((_, at) => owners[at] !== control) : pieces;
-  const mark = hasWords(rest) ? '' : rowMark(row, control);
-  if (mark) return [...rest, mark];
-  if (rest.length > 0) return rest;
-  // In a row of nothing but buttons, the first one names it.
-  const [first] = controls;
-  const named = first && first !== control && roleOf(first) === 'button' && fold(first.textContent ?? '');
-  return named ? [clip(named, 120)] : rest;
+  const rest =
+    control !== row && owners.includes(control) ? pieces.filter((_, at) => owners[at] !== control) : pieces;
+  const worded = hasWords(rest);
+  if (worded && !isAnonymous(row)) return rest;
+  let mark = rowMark(row, control);
+  if (worded && !hasWords([mark])) mark = '';
+  if (!mark && (worded || rest.length === 0)) {
+    // The title of a row may be a button.
+    const [first] = controls;
+    if (first && first !== control && roleOf(first) === 'button')
+      mark = clip(fold(first.textContent ?? ''), 120);
+  }
+  return mark ? [...rest, mark] : rest;
+}
+
+/** @type {WeakSet<Element>} */
+const anonymousRows = new WeakSet();
+
+/**
+ * Whether a row's words are those of the row beside it, or once were: labels, which name no row.
+ * @param {Element} row
+ */
+function isAnonymous(row) {
+  const content = rowContent(row);
+  const same = (/** @type {string[]} */ other) =>
+    other.length === content.pieces.length && other.every((piece, at) => piece === content.pieces[at]);
+  content.anonymous ??= anonymousRows.has(row) || neighbourTexts(row).some(same);
+  if (content.anonymous) anonymousRows.add(row);
+  return content.anonymous;
 }
 
 /** @param {string[]} pieces */
@@ -145,7 +166,7 @@ const ROW_MARKS =
   'img[alt]:not([alt=""]), textarea, input:is(:not([type]), [type=text], [type=email], [type=url])';
 
 /**
- * What names a row that has no words: its first picture or text field.
+ * What names a row that has no words of its own: its first picture or text field.
  * @param {Element} row
  * @param {Element} control
  */
@@ -171,7 +192,7 @@ function noteEdit(event) {
  * @param {Element} row
  */
 function wasRenamedByHand(row) {
-  const mark = hasWords(rowContent(row).pieces) ? null : row.querySelector(ROW_MARKS);
+  const mark = hasWords(rowContent(row).pieces) && !isAnonymous(row) ? null : row.querySelector(ROW_MARKS);
   return !!mark && edits.has(mark) && edits.get(mark) === controlValue(mark);
 }
 
@@ -181,7 +202,22 @@ function wasRenamedByHand(row) {
  */
 function wholeText(row) {
   const { plain, pieces } = rowContent(row);
-  return plain && hasWords(pieces) ? row.textContent : undefined;
+  return plain && hasWords(pieces) && !isAnonymous(row) ? row.textContent : undefined;
+}
+
+/** @returns {{row: Element | null, text: string | null}} */
+function newLastRow() {
+  return { row: null, text: null };
+}
+
+/**
+ * The controls of a row ask for this one after another.
+ * @param {Element} row
+ */
+function textOfRow(row) {
+  const last = perTask(newLastRow);
+  if (last.row !== row) [last.row, last.text] = [row, row.textContent];
+  return last.text;
 }
 
 /**
@@ -194,60 +230,11 @@ function rowKey(row) {
 }
 
 /**
- * Whether two texts differ in their numbers at most.
- * @param {string} one
- * @param {string} other
- */
-function sameWords(one, other) {
-  return one.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
-}
-
-/** @returns {Map<Node | null, Map<string, number>>} */
-function newLeadIndex() {
-  return new Map();
-}
-
-/**
- * Whether a row that read `before` and now reads `now` is about the same thing: it still starts
- * with words that no row beside it starts with. So a status or a counter may change.
+ * The texts of the rows before and after a row.
  * @param {Element} row
- * @param {string[]} before
- * @param {string[]} now
  */
-function isSameRow(row, before, now) {
-  if (before === now) return true;
-  let shared = 0;
-  while (shared < now.length && before[shared] === now[shared]) shared++;
-  if (shared === now.length && shared === before.length) return true;
-  const lead = now.slice(0, shared).join('\n');
-  if (!hasWords([lead]) || /[:#]$/.test(lead)) return false;
-  // A row that starts with its status can start the same and be another. Then most of it is new.
-  const reworded = now.filter((piece) => !before.some((old) => sameWords(old, piece))).length;
-  if (Math.min(reworded, before.length - shared) > now.length - reworded) return false;
-  const index = perTask(newLeadIndex);
-  let leads = index.get(row.parentNode);
-  if (!leads) {
-    index.set(row.parentNode, (leads = new Map()));
-    for (const sibling of row.parentNode?.children ?? []) {
-      let start = '';
-      for (const piece of rowContent(sibling).pieces) {
-        start += start ? `\n${piece}` : piece;
-        leads.set(start, (leads.get(start) ?? 0) + 1);
-      }
-    }
-  }
-  return (leads.get(lead) ?? 0) <= 1;
-}
-
-/**
- * Whether only numbers changed in a row that has neighbours and differs from them in its words, as
- * in "Apples: 2" beside "Pears: 1".
- * @param {Element} row
- * @param {string[]} before
- * @param {string[]} now
- */
-function onlyCounted(row, before, now) {
-  const reads = (/** @type {string[]} */ pieces) => sameWords(pieces.join('\n'), now.join('\n'));
-  const others = [row.previousElementSibling, row.nextElementSibling].filter((each) => !!each);
-  return reads(before) && others.length > 0 && !others.some((other) => reads(rowContent(other).pieces));
+function neighbourTexts(row) {
+  return [row.previousElementSibling, row.nextElementSibling]
+    .filter((each) => each?.localName === row.localName)
+    .map((each) => rowContent(/** @type {Element} */ (each)).pieces);
 }

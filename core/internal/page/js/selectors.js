@@ -193,6 +193,9 @@ function parseStep(part) {
     case 'id':
     case 'data-testid':
       return cssStep(`[${engine}="${CSS.escape(unquoted(body) ?? body)}"]`);
+    // The server follows this part when there is such a view.
+    case 'view':
+      return () => [];
     case 'nth':
       if (!/^-?\d+$/.test(body)) throw badSelector('nth= takes a whole number, from 0');
       return (scopes) => [scopes.at(Number(body))].filter((each) => !!each);
@@ -201,7 +204,7 @@ function parseStep(part) {
       return (scopes) =>
         scopes.filter((each) => each instanceof Element && isLaidOut(each) === (body === 'true'));
     default:
-      throw badSelector(`"${engine}=" is none of css=, text=, role=, xpath=, nth= and visible=`);
+      throw badSelector(`"${engine}=" is none of css=, text=, role=, xpath=, view=, nth= and visible=`);
   }
 }
 
@@ -220,17 +223,4 @@ function selectAll(selector) {
       throw error;
     throw badSelector(error.message.replace(/^Failed to execute '\w+' on '\w+': /, ''));
   }
-}
-
-/**
- * As selectAll(), but spares the search for shadow roots when a selector names an id, the document
- * has that element, and the last search found no shadow root.
- * @param {string} selector
- */
-function selectForRead(selector) {
-  if (lastRoots?.length === 0 && /^#[a-z_][\w-]*$/i.test(selector)) {
-    const found = document.querySelectorAll(selector);
-    if (found.length > 0) return [...found];
-  }
-  return selectAll(selector);
 }

@@ -43,8 +43,9 @@ function foldsItsText(element) {
 /**
  * The text that a person sees in an element, with white space folded.
  * @param {Element} element
+ * @param {boolean} [asDrawn] Whether in the letter case of `text-transform`, as names are.
  */
-function renderedText(element) {
+function renderedText(element, asDrawn) {
   let text = '';
   /**
    * @param {Element} parent
@@ -63,7 +64,7 @@ function renderedText(element) {
     else {
       eachChild(parent, (child) => {
         if (child instanceof Element) visit(child, cut);
-        else if (shown && child instanceof Text) text += child.data;
+        else if (shown && child instanceof Text) text += asDrawn ? cased(child.data, parent) : child.data;
       });
     }
     text += gap;

@@ -12,19 +12,27 @@ function isLaidOut(element) {
   // Such an element has no box of its own, and is there as long as its content is.
   let found = false;
   eachChild(element, (child) => {
-    found ||= child instanceof Element ? isLaidOut(child) : hasTextBox(child, element);
+    found ||=
+      child instanceof Element
+        ? isLaidOut(child)
+        : hasTextBox(child) && getComputedStyle(element).visibility === 'visible';
   });
   return found;
 }
 
+const textRange = document.createRange();
+
 /**
+ * Whether a text node, or the text of an element that has nothing else, is laid out.
  * @param {Node} text
- * @param {Element} parent
  */
-function hasTextBox(text, parent) {
-  const range = document.createRange();
-  range.selectNode(text);
-  return range.getClientRects().length > 0 && getComputedStyle(parent).visibility === 'visible';
+function hasTextBox(text) {
+  textRange.selectNodeContents(text);
+  const found = textRange.getClientRects().length > 0;
+  // A live range would slow the app's changes to that part of the tree, and keep it alive.
+  textRange.setStart(document, 0);
+  textRange.collapse(true);
+  return found;
 }
 
 /**
@@ -39,37 +47,109 @@ function boxOwner(element) {
 }
 
 /**
- * Whether the element is laid out, and neither transparent nor in a box that is folded away.
+ * Whether the element is laid out, takes up room, and is neither transparent nor put away.
  * @param {Element} element
  */
 function isSeen(element) {
   return (
+    !asked.veiled &&
     isLaidOut(element) &&
     boxOwner(element).checkVisibility({ opacityProperty: true }) &&
-    !isFoldedAway(element)
+    !isFoldedAway(element) &&
+    takesRoom(element)
   );
 }
 
 /**
- * Whether what is in an element is cut off by a box of no height or width, as in a closed accordion.
+ * Whether the element, or something that hangs out of it, has an area.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function takesRoom(element) {
+  const { width, height } = builtIn(element, 'getBoundingClientRect').call(element);
+  // A straight line of a drawing has no width or no height.
+  let found = element instanceof SVGGeometryElement ? width + height > 0 : width > 0 && height > 0;
+  if (found) return true;
+  eachChild(element, (child) => {
+    found ||= child instanceof Element ? isSeen(child) : !!child.nodeValue?.trim() && hasTextBox(child);
+  });
+  return found;
+}
+
+/**
+ * Whether what is in an element is put away: in a closed accordion, a toast that waits outside the
+ * window, or a box that only screen readers get.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {boolean} above The same for its parent.
  */
 function cutsOff(element, style, above) {
-  // What is taken out of the flow may escape, so it counts as seen.
-  if (above && !/^(absolute|fixed)$/.test(style.position)) return true;
-  if (style.overflow === 'visible' || /^(inline|contents)$/.test(style.display)) return false;
+  const { position } = style;
+  if (position === 'absolute' || position === 'fixed') {
+    if (isOffStage(element, style)) return true;
+    // What is taken out of the flow escapes a box, unless that box is what places it.
+    const placer = above && element instanceof HTMLElement && element.offsetParent;
+    if (placer && isFoldedAway(placer)) return true;
+  } else if (above) return true;
+  const clips = style.overflow !== 'visible';
+  if (!clips && !(element instanceof HTMLElement && isShrunk(element, style))) return false;
+  if (/^(inline|contents)$/.test(style.display)) return false;
   if (element === document.body || element === document.documentElement) return false;
+  if (!clips) return true;
   const { width, height } = element.getBoundingClientRect();
-  return (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
+  return (height <= 1 && style.overflowY !== 'visible') || (width <= 1 && style.overflowX !== 'visible');
 }
 
-/** @param {Element | null} element */
+/**
+ * Whether a transform has scaled a box down to nothing.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isShrunk(element, style) {
+  if (style.transform === 'none' && style.scale === 'none') return false;
+  const { width, height } = element.getBoundingClientRect();
+  return (width === 0 && element.offsetWidth > 0) || (height === 0 && element.offsetHeight > 0);
+}
+
+/**
+ * Whether a positioned element is where no scrolling can show it.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isOffStage(element, style) {
+  const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+  if (width === 0 || height === 0) return false;
+  if (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return false;
+  const placer = element instanceof HTMLElement ? element.offsetParent : element.parentElement;
+  if (style.position === 'fixed' && !placer) return true;
+  // Nothing scrolls to before its start; a list that is scrolled far down only looks that way.
+  const before = (/** @type {string} */ offset, /** @type {number} */ size) =>
+    parseFloat(offset) + size < -999;
+  return (
+    (right <= 0 && before(style.left, width) && style.direction === 'ltr') ||
+    (bottom <= 0 && before(style.top, height))
+  );
+}
+
+/** @returns {Map<Element, boolean>} */
+function newFoldIndex() {
+  return new Map();
+}
+
+/**
+ * @param {Element | null} element
+ * @returns {boolean}
+ */
 function isFoldedAway(element) {
+  const index = perTask(newFoldIndex);
   const path = [];
-  for (; element; element = parentOf(element)) path.push(element);
-  return path.reduceRight((above, each) => cutsOff(each, getComputedStyle(each), above), false);
+  for (; element && !index.has(element); element = parentOf(element)) path.push(element);
+  let cut = !!element && !!index.get(element);
+  for (const each of path.toReversed()) {
+    if (!isMaskedForm(each)) cut = cutsOff(each, getComputedStyle(each), cut);
+    index.set(each, cut);
+  }
+  return cut;
 }
 
 // How an element is drawn. Each degree adds to the one before.

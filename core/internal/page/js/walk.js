@@ -22,7 +22,7 @@ const LEAF_ROLES = wordSet('image separator progressbar');
  * @property {boolean} mute Its text is in the name or value of an entry already.
  * @property {boolean} pointer It inherits the look of something clickable.
  * @property {number} depth
- * @property {string[]} landmarks
+ * @property {string} landmarks The outermost three, from the inside, with > between them.
  */
 
 class Walk extends Lines {
@@ -33,6 +33,7 @@ class Walk extends Lines {
     this.part = filter?.name_contains?.replace(/\s+/g, ' ').toLowerCase() ?? '';
     this.role = filter?.role === 'img' ? 'image' : filter?.role;
     this.wantsClickables = !this.role || !(CONTROL_ROLES.has(this.role) || OUTLINE_ROLES.has(this.role));
+    this.anyRoot = this.wantsClickables && perTask(findAnyRoot);
   }
 
   /**
@@ -86,7 +87,10 @@ class Walk extends Lines {
       if (!decoration && isClickable(element, role, own.pointer))
         own = this.enter(element, role || 'generic', own);
       else if (shown && tag === 'label' && namesItsControl(element)) own = { ...own, mute: true };
-      else if (!own.pointer) this.plain.push(element);
+      if (this.anyRoot && (listening.has(element) || (!own.mute && !own.pointer && holdsOwnText(element)))) {
+        const root = element.getRootNode();
+        if (root instanceof ShadowRoot) this.plainRoots.add(root);
+      }
     }
     const entered = this.lines.length > start;
     if (cut && !own.cut) own = { ...own, cut };
@@ -111,15 +115,24 @@ class Walk extends Lines {
     this.suspect ||= mayHideRoot(element, tag);
     const speaks =
       shown && own.drawn === DRAWN && !own.mute && !own.cut && !OPAQUE.has(tag) && !foldsItsText(element);
+    if (!speaks && tag !== 'slot' && tag !== 'form' && !shadowOf(element)) {
+      // Every text node that a script touches costs an object.
+      for (let child = element.firstElementChild; child; child = builtIn(child, 'nextElementSibling')) {
+        this.visit(child, own);
+      }
+      return;
+    }
     eachChild(element, (child) => {
       if (child.nodeType !== TEXT_NODE) {
         if (child instanceof Element) this.visit(child, own);
       } else if (speaks) {
+        const text = child.nodeValue ?? '';
         if (!this.text) {
+          if (!/\S/.test(text)) return;
           this.textParent = element;
           this.textDepth = own.depth;
         }
-        this.text += child.nodeValue;
+        this.text += text;
       }
     });
   }
@@ -161,7 +174,11 @@ class Walk extends Lines {
     }
     const seen = this.list(element, role, name, own, shows);
     if (element.localName === 'input') return own;
-    const landmarks = own.landmarks.length < 3 ? [role, ...own.landmarks] : own.landmarks;
+    const landmarks = !own.landmarks
+      ? role
+      : />.*>/.test(own.landmarks)
+        ? own.landmarks
+        : `${role}>${own.landmarks}`;
     return {
       ...own,
       mute,
@@ -187,7 +204,7 @@ function walkFrom(top, filter) {
       mute: false,
       pointer: false,
       depth: 0,
-      landmarks: [],
+      landmarks: '',
     });
   }
   return walk;
@@ -203,6 +220,7 @@ api.walk = (scope, { filter, forget }) => {
   if (scope && walk.fresh.length > 0) findSuccessors([...knownById.values()].filter(awaitsSuccessor));
   const listing = walk.finish();
   if (!scope && !filter) retireOrphans(!!forget);
+  sweepRecords();
   return listing;
 };
 

@@ -20,9 +20,7 @@ function onChange(wake, signal) {
   const observer = new MutationObserver((records) => {
     if (records.some((record) => record.attributeName !== 'data-sw-ref')) wake();
   });
-  for (const root of [document, ...(lastRoots ?? []).map((each) => each.deref())]) {
-    if (root) observer.observe(root, EVERY_MUTATION);
-  }
+  for (const root of [document, ...shadowRoots()]) observer.observe(root, EVERY_MUTATION);
   // The app's own listeners have yet to run when ours do.
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = wake;

@@ -1,0 +1,92 @@
+// Finding every shadow root. Attaching one tells nobody, so each element that can have one is asked
+// each time; what is kept is only the list of those elements, which the tree alone decides.
+
+const HOST_TAGS = wordSet('div span section article aside header footer main nav p body blockquote');
+/** After this many changes the list is dropped, so that a busy app does not pay for it. */
+const MOST_CHANGES = 500;
+
+/** @type {Set<Element> | null} */
+let hostList = null;
+/** @type {MutationRecord[]} */
+let treeChanges = [];
+const treeObserver = new MutationObserver(noteTreeChanges);
+
+/** @param {MutationRecord[]} records */
+function noteTreeChanges(records) {
+  let size = treeChanges.length;
+  for (const { addedNodes, removedNodes } of records) {
+    if ((size += addedNodes.length + removedNodes.length) <= MOST_CHANGES) continue;
+    treeObserver.disconnect();
+    [hostList, treeChanges] = [null, []];
+    return;
+  }
+  treeChanges.push(...records);
+}
+
+/** @param {Element} element */
+function canHost(element) {
+  const tag = element.localName;
+  return typeof tag === 'string' && (HOST_TAGS.has(tag) || tag.includes('-') || /^h\d$/.test(tag));
+}
+
+/**
+ * @param {Node} top
+ * @param {(element: Element) => void} visit
+ */
+function eachHostFrom(top, visit) {
+  const walker = document.createTreeWalker(top, NodeFilter.SHOW_ELEMENT);
+  for (let node = top instanceof Element ? top : walker.nextNode(); node; node = walker.nextNode()) {
+    if (canHost(/** @type {Element} */ (node))) visit(/** @type {Element} */ (node));
+  }
+}
+
+/** The elements outside shadow roots that can have one. */
+function documentHosts() {
+  if (hostList) noteTreeChanges(treeObserver.takeRecords());
+  if (!hostList) {
+    const all = (hostList = new Set());
+    eachHostFrom(document, (host) => all.add(host));
+    treeObserver.observe(document, { childList: true, subtree: true });
+  }
+  const hosts = hostList;
+  const changes = treeChanges.splice(0);
+  if (changes.some((each) => [...each.removedNodes].some((node) => node instanceof Element))) {
+    for (const host of hosts) if (!document.contains(host)) hosts.delete(host);
+  }
+  for (const node of new Set(changes.flatMap((each) => [...each.addedNodes]))) {
+    if (node instanceof Element && document.contains(node)) eachHostFrom(node, (host) => hosts.add(host));
+  }
+  return hosts;
+}
+
+/**
+ * Calls `visit` with every element that can have a shadow root, however deep in others.
+ * @param {(element: Element, root: ShadowRoot | null) => void} visit
+ */
+function eachHost(visit) {
+  /** @param {Element} host */
+  const enter = (host) => {
+    const root = shadowOf(host);
+    visit(host, root);
+    if (root) eachHostFrom(root, enter);
+  };
+  documentHosts().forEach(enter);
+}
+
+function findShadowRoots() {
+  /** @type {ShadowRoot[]} */
+  const roots = [];
+  eachHost((_, root) => root && roots.push(root));
+  return roots;
+}
+
+/** Every shadow root of the document, as of now. */
+function shadowRoots() {
+  return perTask(findShadowRoots);
+}
+
+/** Whether the document has a shadow root. One of the many that an app may have is soon found. */
+function findAnyRoot() {
+  for (const host of documentHosts()) if (shadowOf(host)) return true;
+  return false;
+}

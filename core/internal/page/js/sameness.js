@@ -1,0 +1,223 @@
+// Whether a node still stands for what its ref was given to. A needless refusal costs the caller one
+// call and a wrong row may cost data, so a change passes only with evidence that it is harmless.
+
+const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
+const UNIT = /^ ?(%|\/|of\b|min|sec|h\b|hour|day|[kmg]i?b\b|\p{L}*s\b)/iu;
+
+/**
+ * Text without its amounts. A number that names something, as in "Invoice 12" or "#7", stays.
+ * @param {string} text
+ */
+function wording(text) {
+  return text.replace(/\d+(?:[.,:]\d+)*/g, (number, at) => {
+    const names = /^\d+$/.test(number) && /(\p{L}[ _-]?|#)$/u.test(text.slice(0, at));
+    return names && !UNIT.test(text.slice(at + number.length)) ? number : '0';
+  });
+}
+
+/** @param {string[]} pieces */
+function withoutNumbers(pieces) {
+  return pieces.join('\n').replace(/\d+/g, '0');
+}
+
+/**
+ * The texts of `one` that `other` lacks.
+ * @param {string[]} one
+ * @param {string[]} other
+ */
+function lacking(one, other) {
+  return one.filter((piece) => !other.includes(piece));
+}
+
+/**
+ * If the node stands for the same thing, this also makes the record follow it.
+ * @param {Known} known
+ * @param {Element} element
+ * @param {Identity} now
+ */
+function standsFor(known, element, now) {
+  if (known.role !== now.role || (known.key !== now.key && known.key && now.key)) return false;
+  const own = acting?.known === known;
+  const moved = known.pieces !== now.pieces && known.pieces.length > 0;
+  if (moved && now.row && !keepsRow(known, now.row, now.pieces)) return false;
+  // What stood alone has become one row of a list.
+  const [lead] = known.setting ?? [];
+  if (lead && now.row && known.pieces.length === 0 && !now.pieces.map(wording).includes(wording(lead)))
+    return false;
+  const setting = now.row ? undefined : settingOf(element);
+  if (setting && !keepsSetting(known, element, setting)) return false;
+  if (known.name !== now.name) {
+    const pieces = known.own && rowContent(element).pieces;
+    const sameItem =
+      known.own?.length && pieces && pieces.length > 1 && isSameRow(element, known.own, pieces, known);
+    const renamed = own && !tookNextName(now.name);
+    if (!renamed && !sameItem && known.formerName !== now.name) return false;
+    if (renamed) known.formerName ??= known.name;
+    known.name = now.name;
+    known.own = pieces;
+  }
+  if (setting?.texts.length) known.setting = setting.texts;
+  if (now.row) {
+    if (known.pieces !== now.pieces) noteRow(known, element, now.row);
+    known.pieces = now.pieces;
+    known.key = now.key;
+  }
+  return true;
+}
+
+/**
+ * @param {Known} known
+ * @param {Element} row
+ * @param {string[]} now
+ */
+function keepsRow(known, row, now) {
+  if (isSameRow(row, known.pieces, now, known) || wasRenamedByHand(row)) return true;
+  // A row that got a twin is told from it by one more piece.
+  if (rowContent(row).anonymous && known.pieces.join('\n') === now.slice(0, -1).join('\n')) return true;
+  // An action in "Apples: 2" may count, where the rows beside it differ in their words.
+  const [reads, others] = [withoutNumbers(now), neighbourTexts(row)];
+  return (
+    acting?.row === row &&
+    withoutNumbers(known.pieces) === reads &&
+    others.length > 0 &&
+    others.every((other) => withoutNumbers(other) !== reads)
+  );
+}
+
+/** @returns {Map<Node | null, {leads: Map<string, number>, texts: Map<string, number>}>} */
+function newListIndex() {
+  return new Map();
+}
+
+/**
+ * How many rows of a row's list start with each run of texts, and how many hold each wording.
+ * @param {Element} row
+ */
+function listOf(row) {
+  const index = perTask(newListIndex);
+  let list = index.get(row.parentNode);
+  if (list) return list;
+  index.set(row.parentNode, (list = { leads: new Map(), texts: new Map() }));
+  for (const sibling of row.parentNode?.children ?? []) {
+    let start = '';
+    for (const piece of rowContent(sibling).pieces) {
+      start += start ? `\n${piece}` : piece;
+      const text = wording(piece);
+      list.leads.set(start, (list.leads.get(start) ?? 0) + 1);
+      list.texts.set(text, (list.texts.get(text) ?? 0) + 1);
+    }
+  }
+  return list;
+}
+
+/**
+ * Whether a row that read `before` and now reads `now` is about the same thing: it still starts with
+ * words that no other row starts with, and what changed after them is an amount or a status.
+ * @param {Element} row
+ * @param {string[]} before
+ * @param {string[]} now
+ * @param {Known} [known]
+ */
+function isSameRow(row, before, now, known) {
+  let shared = 0;
+  while (shared < now.length && before[shared] === now[shared]) shared++;
+  if (shared === now.length && shared === before.length) return true;
+  const lead = now.slice(0, shared).join('\n');
+  if (!hasWords([lead]) || /[:#]$/.test(lead)) return false;
+  const { leads, texts } = listOf(row);
+  if ((leads.get(lead) ?? 0) > 1) return false;
+  const [was, is] = [before.map(wording), now.map(wording)];
+  const [lost, gained] = [lacking(was, is), lacking(is, was)];
+  if (lost.length === 0 || gained.length === 0) return true;
+  // A row may start with a weekday or a status, and be another all the same.
+  if (Math.min(lost.length, gained.length) > now.length - gained.length) return false;
+  if ((known?.key && known.key === rowKey(row)) || changedAlone(row)) return true;
+  // Statuses repeat from row to row; what a row is about does not.
+  const repeats = (/** @type {string} */ text) => (texts.get(text) ?? 0) > 1;
+  const around = known?.around?.flat().map(wording) ?? [];
+  return gained.every(repeats) || lost.every((text) => repeats(text) || around.includes(text));
+}
+
+/**
+ * What a control without a row is about: the question of a small dialog, or the text that starts its line.
+ * @typedef {object} Setting
+ * @property {string[]} texts
+ * @property {boolean} [listed] Whether a namesake follows it, as in a grid whose rows are no elements.
+ */
+
+/**
+ * @param {Element} control
+ * @returns {Setting}
+ */
+function settingOf(control) {
+  const dialog = control.closest(DIALOGS);
+  const content = dialog && rowContent(dialog);
+  if (content && content.pieces.length <= 4 && content.controls.length <= 5) {
+    return { texts: isLaidOut(control) ? rowPieces(dialog, control).slice(0, 2) : [] };
+  }
+  let box;
+  /** @type {Element | null} */
+  let each = control;
+  for (let up = 0; each && each !== document.body && up < 3; up++, each = each.parentElement) {
+    if (!each.previousSibling) continue;
+    box ??= control.getBoundingClientRect();
+    const lead = box.height > 0 && lineStart(each, box.top + box.height / 2);
+    if (!lead) continue;
+    const listed = hasNamesake(each);
+    // Loose text in the body is more often an app's output than the name of a row.
+    return { texts: listed || each.parentNode !== document.body ? [lead] : [], listed };
+  }
+  return { texts: [] };
+}
+
+const STATUS_MARKS =
+  'output, [aria-live], [role=status], [role=alert], [role=timer], ' +
+  '[id*=status i], [class*=status i], [id*=error i], [class*=error i], [id*=hint i], [class*=hint i]';
+
+/**
+ * The first text among the few siblings before an element that are on the line at `y`.
+ * @param {Element} element
+ * @param {number} y
+ */
+function lineStart(element, y) {
+  let [lead, room] = ['', 4];
+  for (let node = element.previousSibling; node && room > 0; node = node.previousSibling) {
+    if (node instanceof Text) lead = clip(fold(node.data), 120) || lead;
+    if (!(node instanceof Element)) continue;
+    if (node.localName === 'br' || isMaskedForm(node)) break;
+    room--;
+    const { top, bottom, height } = node.getBoundingClientRect();
+    if (height === 0) continue;
+    if (top > y || bottom < y || height > 120) break;
+    const role = roleOf(node);
+    if (role !== 'link' && CONTROL_ROLES.has(role)) continue;
+    if (node.matches(STATUS_MARKS)) return '';
+    const { pieces, owners } = rowContent(node);
+    lead = pieces.find((_, at) => !owners[at]) ?? lead;
+  }
+  return lead;
+}
+
+/** @param {Element} element */
+function hasNamesake(element) {
+  let other = element.nextElementSibling;
+  for (let room = 6; other && room > 0; room--, other = other.nextElementSibling) {
+    if (other.localName === element.localName && other.textContent === element.textContent) return true;
+  }
+  return false;
+}
+
+/**
+ * @param {Known} known
+ * @param {Element} element
+ * @param {Setting} now
+ */
+function keepsSetting(known, element, { texts, listed }) {
+  const before = known.setting;
+  if (!before || texts.length === 0 || lacking(before, texts).length === 0) return true;
+  if (wording(before.join('\n')) === wording(texts.join('\n'))) return true;
+  if (listed || !acting) return false;
+  // Next turns its own page, and Plus counts for Minus too.
+  const near = acting.element.parentNode === element.parentNode;
+  return acting.known === known || (near && withoutNumbers(before) === withoutNumbers(texts));
+}
