@@ -56,18 +56,14 @@ func TestWaits(t *testing.T) {
 
 	s.scene("what is absent may be yet to be parsed", `<p>Before`, func(s stage) {
 		s.run(`document.open(); document.write('<p id=top>Top</p>')`)
-		waits := []harness.Pending{
-			s.Go("electron_expect_count", A{"selector": "button", "equals": 0, "timeoutMs": 1500}),
-			s.Go("electron_expect_count", A{"role": "button", "equals": 0, "timeoutMs": 1500}),
-			s.Go("electron_wait_for_selector", A{"selector": "button", "state": "detached", "timeoutMs": 1500}),
-		}
-		s.OK("electron_expect_count", A{"selector": "button", "equals": 0, "timeoutMs": 0})
-		s.run(`document.write('<button>Retry</button>'); document.close()`)
-		for _, wait := range waits {
-			if reply := wait.Reply(); !reply.Failed() {
-				s.t.Errorf("it held too early: %s", reply.Text())
-			}
-		}
+		bySelector := s.Go("electron_expect_count", A{"selector": "button", "max": 2, "timeoutMs": 30000})
+		byRole := s.Go("electron_expect_count", A{"role": "button", "max": 2, "timeoutMs": 30000})
+		hidden := s.Go("electron_wait_for_selector", A{"selector": "button", "state": "hidden", "timeoutMs": 30000})
+		s.OK("electron_expect_count", A{"selector": "button", "equals": 0, "timeoutMs": 30})
+		s.run(`document.write('<button hidden></button><button hidden></button>'); document.close()`)
+		bySelector.Reply().OK().Want("actual", 2)
+		byRole.Reply().OK().Want("actual", 2)
+		hidden.Reply().OK().Want("match_count", 2)
 	})
 
 	s.scene("only what is rendered counts", `<div id=hid hidden>Saved</div><div id=faded style="opacity:0"><b>Saved</b></div>

@@ -78,6 +78,12 @@ function look(query) {
   };
   /** @param {unknown} error */
   const fail = (error) => {
+    if (error instanceof RangeError && /call stack/.test(error.message)) {
+      error = new Refusal(
+        'BAD_ARGUMENT',
+        'The page nests too deeply for this read. Aim at an inner element.',
+      );
+    }
     if (!(error instanceof Refusal)) throw error;
     head.refusal = {
       code: error.code,

@@ -25,6 +25,20 @@ const LEAF_ROLES = wordSet('image separator progressbar');
  * @property {string} landmarks The outermost three, from the inside, with > between them.
  */
 
+/**
+ * An element whose children are being walked.
+ * @typedef {object} Open
+ * @property {Element} element
+ * @property {string} role
+ * @property {Inherited} own
+ * @property {number} start Its first line.
+ * @property {boolean} ends Whether running text ends with it.
+ * @property {boolean} gathers Whether it gets a line of its own if it turns out to be a row.
+ * @property {boolean} speaks Whether its own text is listed.
+ * @property {Node | null} next
+ * @property {Node[] | null} assigned For a filled slot, the nodes still to come, last first.
+ */
+
 class Walk extends Lines {
   /** @param {WalkOptions['filter']} filter */
   constructor(filter) {
@@ -37,14 +51,52 @@ class Walk extends Lines {
   }
 
   /**
+   * A loop, because a page may nest deeper than calls can.
+   * @param {Element} top
+   * @param {Inherited} above
+   */
+  run(top, above) {
+    /** @type {Open[]} */
+    const path = [];
+    for (let open = this.visit(top, above); open;) {
+      const child = open.assigned ? open.assigned.pop() : open.next;
+      if (!child) {
+        this.leave(open);
+        open = path.pop();
+        continue;
+      }
+      const isText = child.nodeType === TEXT_NODE;
+      open.next = isText ? child.nextSibling : nextAfter(child, open.speaks);
+      if (isText && open.speaks) this.read(child.nodeValue ?? '', open);
+      const inner = !isText && child instanceof Element && this.visit(child, open.own);
+      if (inner) {
+        path.push(open);
+        open = inner;
+      }
+    }
+  }
+
+  /**
+   * Lists an element, and prepares for its children.
    * @param {Element} element
    * @param {Inherited} above
-   * @returns {void}
+   * @returns {Open | undefined}
    */
   visit(element, above) {
     const tag = element.localName;
     if ((tag === 'form' || typeof tag !== 'string') && isMaskedForm(element)) {
-      return eachChild(element, (child) => child instanceof Element && this.visit(child, above));
+      const next = builtIn(element, 'firstChild');
+      return {
+        element,
+        role: '',
+        own: above,
+        start: 0,
+        ends: true,
+        gathers: false,
+        speaks: false,
+        next,
+        assigned: null,
+      };
     }
     if (NOT_TEXT.has(tag)) return;
     const hasAttributes = element.hasAttributes();
@@ -95,46 +147,56 @@ class Walk extends Lines {
     const entered = this.lines.length > start;
     if (cut && !own.cut) own = { ...own, cut };
 
-    if (tag === 'iframe' || tag === 'webview' || tag === 'frame') this.embed(element, tag, own);
-    else if (tag !== 'input') this.descend(element, tag, own, shown);
-
-    if (breaks || entered) this.flush();
-    if (shown && !entered && (ROW_ROLES.has(role) || this.rows.has(element))) {
-      this.flush();
-      this.gather(element, role === 'listitem' ? role : 'row', start, own.depth);
+    const embeds = tag === 'iframe' || tag === 'webview' || tag === 'frame';
+    if (embeds) this.embed(element, tag, own);
+    if (embeds || tag === 'input') {
+      if (breaks || entered) this.flush();
+      return;
     }
-  }
-
-  /**
-   * @param {Element} element
-   * @param {string} tag
-   * @param {Inherited} own
-   * @param {boolean} shown
-   */
-  descend(element, tag, own, shown) {
     this.suspect ||= mayHideRoot(element, tag);
     const speaks =
       shown && own.drawn === DRAWN && !own.mute && !own.cut && !OPAQUE.has(tag) && !foldsItsText(element);
-    if (!speaks && tag !== 'slot' && tag !== 'form' && !shadowOf(element)) {
-      // Every text node that a script touches costs an object.
-      for (let child = element.firstElementChild; child; child = builtIn(child, 'nextElementSibling')) {
-        this.visit(child, own);
-      }
-      return;
+    const holder = tag === 'form' ? null : (shadowOf(element) ?? element);
+    const next = !holder
+      ? builtIn(element, 'firstChild')
+      : speaks
+        ? holder.firstChild
+        : holder.firstElementChild;
+    const slotted = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    const assigned = slotted?.length ? slotted.toReversed() : null;
+    return {
+      element,
+      role,
+      own,
+      start,
+      ends: breaks || entered,
+      gathers: shown && !entered,
+      speaks,
+      next,
+      assigned,
+    };
+  }
+
+  /**
+   * @param {string} text
+   * @param {Open} parent
+   */
+  read(text, { element, own }) {
+    if (!this.text) {
+      if (!/\S/.test(text)) return;
+      this.textParent = element;
+      this.textDepth = own.depth;
     }
-    eachChild(element, (child) => {
-      if (child.nodeType !== TEXT_NODE) {
-        if (child instanceof Element) this.visit(child, own);
-      } else if (speaks) {
-        const text = child.nodeValue ?? '';
-        if (!this.text) {
-          if (!/\S/.test(text)) return;
-          this.textParent = element;
-          this.textDepth = own.depth;
-        }
-        this.text += text;
-      }
-    });
+    this.text += text;
+  }
+
+  /** @param {Open} open */
+  leave({ element, role, own, start, ends, gathers }) {
+    if (ends) this.flush();
+    if (gathers && (ROW_ROLES.has(role) || this.rows.has(element))) {
+      this.flush();
+      this.gather(element, role === 'listitem' ? role : 'row', start, own.depth);
+    }
   }
 
   /**
@@ -190,13 +252,23 @@ class Walk extends Lines {
 }
 
 /**
+ * @param {Node} node
+ * @param {boolean} withText Every text node that a script touches costs an object.
+ */
+function nextAfter(node, withText) {
+  const element = /** @type {Element} */ (node);
+  if (element instanceof HTMLFormElement) return builtIn(element, 'nextSibling');
+  return withText ? element.nextSibling : element.nextElementSibling;
+}
+
+/**
  * @param {Element | null} top
  * @param {WalkOptions['filter']} filter
  */
 function walkFrom(top, filter) {
   const walk = new Walk(filter);
   if (top) {
-    walk.visit(top, {
+    walk.run(top, {
       drawn: DRAWN,
       unexposed: !!closestDrawn(top, '[aria-hidden="true"]'),
       disabled: !!closestDrawn(top, '[aria-disabled="true"]'),
