@@ -34,7 +34,7 @@ func (s stage) recycling() {
 		{name: "a number that names", html: grid("Mon|Invoice 12", "Tue|Invoice 13"), change: `b.textContent = 'Invoice 19'`},
 		{name: "a status that the next row had", html: grid("Ada|away", "Ben|away"), change: `b.textContent = 'here'`, same: true},
 		{name: "a status that another row has", html: grid("Ada|away", "Ben|here"), change: `b.textContent = 'here'`, same: true},
-		{name: "amounts", html: grid("Ada|Sent 3 min ago|12%", "Ben|Never|0%"), change: `b.textContent = 'Sent 4 min ago'; c.textContent = '40%'`, same: true},
+		{name: "amounts", html: grid("Ada|Sent 3 min ago|1 file", "Ben|Never|None"), change: `b.textContent = 'Sent 4 min ago'; c.textContent = '2 files'`, same: true},
 		{name: "what an action in the row did", html: grid(`Ada|open|<button id=act onclick="b.textContent='done'">Finish</button>`, "Ben|late|"), act: "#act", same: true},
 		{name: "a lone row", html: lone, change: `a.textContent = 'Taxes'`},
 		{name: "a lone row that becomes a list", html: lone, change: `const copy = a.parentNode.cloneNode(true); a.textContent = 'Taxes'; a.parentNode.after(copy)`},

@@ -132,6 +132,10 @@ row "Jam | 1"
 		s.OK("electron_get_text", A{"ref": s.ref("Bottom")}).Want("text", "Bottom")
 		s.OK("electron_expect_text", A{"selector": "#deep", "equals": "Bottom \ufffd"})
 		s.OK("electron_exists", A{"selector": `div span span span span span :text("nowhere")`}).Want("exists", false)
+		s.OK("electron_snapshot", nil).Want("truncated", true)
+		if peak := s.PeakMegabytes(); peak > 150 {
+			s.t.Errorf("the server took %d MB", peak)
+		}
 	})
 
 	s.scene("a page that overrides built-ins changes nothing", `<meta http-equiv=Content-Security-Policy content="script-src 'nonce-a'; require-trusted-types-for 'script'">
@@ -151,6 +155,7 @@ row "Jam | 1"
 [#] textbox "Local" value=""
 [#] button "Go"
 text "Idle"`)
+		s.OK("electron_expect_text", A{"selector": "body", "equals": "Go Idle"})
 		s.OK("electron_get_state", A{"selector": "form input"}).Want("name", "Parent")
 		s.OK("electron_click", A{"ref": s.ref("Go")})
 		s.OK("electron_expect_text", A{"selector": "#out", "equals": "Done"})

@@ -190,7 +190,7 @@ func TestFloodsLeaveRepliesSmall(t *testing.T) {
 	click(s, "#listen")
 	s.OK("electron_click", A{"selector": "button", "window": "Logged", "timeoutMs": 30000})
 	app.Saw("heard 4000")
-	if peak := peakMegabytes(t, s); peak > 150 {
+	if peak := s.PeakMegabytes(); peak > 150 {
 		t.Errorf("the server took %d MB", peak)
 	}
 }

@@ -34,7 +34,7 @@ class BadTarget extends Refusal {}
  */
 
 /** The latest query. @type {Query} */
-let asked = { fn: '' };
+let latestQuery = { fn: '' };
 /** Counts the queries. */
 let looks = 0;
 
@@ -64,7 +64,7 @@ function perTask(make) {
  */
 function look(query) {
   scratch.clear();
-  asked = query;
+  latestQuery = query;
   looks++;
   /** @type {Record<string, unknown>} */
   const head = {};

@@ -53,7 +53,7 @@ function mayHideRoot(element, tag) {
   return (
     look >= 20 * HEIGHT_WEIGHT &&
     isVacant(element) &&
-    performance.now() - last.at >= (asked.watch ? VACANT_RETRY_MS : 0)
+    performance.now() - last.at >= (latestQuery.watch ? VACANT_RETRY_MS : 0)
   );
 }
 

@@ -54,7 +54,7 @@ api.innerText = (element) => ({
 
 /** @param {Element} element */
 api.renderedText = (element) => {
-  const text = asked.veiled ? '' : renderedText(element);
+  const text = latestQuery.veiled ? '' : renderedText(element);
   // The label stands in for an icon or a field, never for text that is there but cannot be seen.
   if (!text) return { text: isSeen(element) && !sourceText(element).trim() ? labelOf(element) : '' };
   const drawn = renderedText(element, true);

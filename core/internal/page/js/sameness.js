@@ -9,10 +9,12 @@ const UNIT = /^ ?(%|\/|of\b|min|sec|h\b|hour|day|[kmg]i?b\b|\p{L}*s\b)/iu;
  * @param {string} text
  */
 function wording(text) {
-  return text.replace(/\d+(?:[.,:]\d+)*/g, (number, at) => {
+  const plain = text.replace(/\d+(?:[.,:]\d+)*/g, (number, at) => {
     const names = /^\d+$/.test(number) && /(\p{L}[ _-]?|#)$/u.test(text.slice(0, at));
     return names && !UNIT.test(text.slice(at + number.length)) ? number : '0';
   });
+  // One item, two items.
+  return plain.replace(/(?<=\b0 \p{L}+)s\b/gu, '');
 }
 
 /** @param {string[]} pieces */

@@ -50,8 +50,11 @@ function renderedText(element, asDrawn) {
   /**
    * @param {Element} parent
    * @param {boolean} above
+   * @returns {void}
    */
   const visit = (parent, above) => {
+    if (isMaskedForm(parent))
+      return eachChild(parent, (child) => child instanceof Element && visit(child, above));
     const drawn = drawing(parent);
     if (drawn === ABSENT || drawn === CLEAR || OPAQUE.has(parent.localName)) return;
     const style = getComputedStyle(parent);

@@ -52,7 +52,7 @@ function boxOwner(element) {
  */
 function isSeen(element) {
   return (
-    !asked.veiled &&
+    !latestQuery.veiled &&
     isLaidOut(element) &&
     boxOwner(element).checkVisibility({ opacityProperty: true }) &&
     !isFoldedAway(element) &&
