@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shirou/gopsutil/v4/net"
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
@@ -27,23 +28,26 @@ func identify(ctx context.Context, pid int) (*electron, error) {
 	if pid < 1 || pid > math.MaxInt32 {
 		return nil, errors.New("there is no such process")
 	}
-	found, err := process.NewProcessWithContext(ctx, int32(pid))
-	if err != nil {
-		return nil, errors.New("there is no such process")
-	}
+	// NewProcess would also work out when each process started, which is most of the cost of a search.
+	found := &process.Process{Pid: int32(pid)}
 	app := &electron{process: found}
+	var err error
 	if app.executable, err = found.ExeWithContext(ctx); err != nil {
-		return nil, errors.New("it has ended, or belongs to another user")
+		return nil, errors.New("there is no such process, or it belongs to another user")
 	}
 	if !launch.IsElectron(app.executable) {
 		return nil, fmt.Errorf("it is %s, not Electron", filepath.Base(app.executable))
 	}
 	app.commandLine, _ = found.CmdlineWithContext(ctx)
-	environment, _ := found.EnvironWithContext(ctx)
-	if isHelper(app.commandLine) || slices.Contains(environment, "ELECTRON_RUN_AS_NODE=1") {
+	if isHelper(app.commandLine) || app.runsAsNode(ctx) {
 		return nil, errors.New("it is one of an app's helper processes, not its main process")
 	}
 	return app, nil
+}
+
+func (e *electron) runsAsNode(ctx context.Context) bool {
+	environment, _ := e.process.EnvironWithContext(ctx)
+	return slices.Contains(environment, "ELECTRON_RUN_AS_NODE=1")
 }
 
 func isHelper(commandLine string) bool {
@@ -53,7 +57,7 @@ func isHelper(commandLine string) bool {
 
 // ports lists the TCP ports that the process listens on.
 func (e *electron) ports(ctx context.Context) []int {
-	connections, _ := e.process.ConnectionsWithContext(ctx)
+	connections, _ := net.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", e.process.Pid)
 	var ports []int
 	for _, connection := range connections {
 		if connection.Status == "LISTEN" {
