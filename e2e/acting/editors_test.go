@@ -63,6 +63,14 @@ func TestEditorsTakeAndGiveExactText(t *testing.T) {
 		s.OK("electron_get_value", on(locked)).Want("value", "locked")
 	}
 
+	// An edit that is cancelled while the page is busy is not made afterwards.
+	s.OK("electron_click", on("text=Stall"))
+	cancelled := s.Go("electron_type", on("#monaco", "text", "too late"))
+	before := app.After("stalling on ")
+	cancelled.Cancel()
+	s.OK("electron_click", on("text=Report"))
+	s.OK("electron_get_value", on("#monaco")).Want("value", before)
+
 	// With its listeners wrapped, as error reporters do, only a search of the heap finds Monaco.
 	// That outlasts the edit's lease, and the edit must still go in once, at the end.
 	s.OK("electron_click", on("text=Wrap listeners"))
