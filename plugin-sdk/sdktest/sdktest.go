@@ -38,11 +38,8 @@ type Host struct {
 // when the test ends. It fails the test if a server would not load the plugin.
 func Start(t testing.TB, p sdk.Plugin, config any) *Host {
 	t.Helper()
-	client, server := plugin.TestPluginGRPCConn(t, false, plugin.PluginSet{protocol.ServiceName: &protocol.Service{Serve: p.Run}})
-	t.Cleanup(func() {
-		_ = client.Close() // The test is over either way.
-		server.Stop()
-	})
+	client, _ := plugin.TestPluginGRPCConn(t, false, plugin.PluginSet{protocol.ServiceName: &protocol.Service{Serve: p.Run}})
+	t.Cleanup(func() { _ = client.Close() }) // Closing also stops the server.
 	service, err := client.Dispense(protocol.ServiceName)
 	if err != nil {
 		t.Fatal(err)
