@@ -136,11 +136,19 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 	expect(t, app, "a", "stalling", "ab", "abc", "abcd")
 }
 
-func TestAClickMayEndItsOwnPage(t *testing.T) {
+func TestAClickMayThrowOrEndItsOwnPage(t *testing.T) {
 	s := harness.Start(t)
 	app := s.Page(`<button id=reload onclick="saw('reloading'); location.reload()">Reload</button>
+		<button id=plain onclick="missing()" onkeyup="missing()">Plain</button> <input id=tick type=checkbox onchange="missing()">
 		<iframe srcdoc="<button onclick='parent.saw(&quot;removing&quot;); frameElement.remove()'>Remove</button>"></iframe>
 		<input id=field onkeydown="parent.saw(event.key); if (event.key == 'Enter') location.reload()">`)
+	// What a listener throws is on the reply of the action that ran it.
+	for range 15 {
+		for _, thrower := range []string{"#plain", "#tick"} {
+			s.OK("electron_click", on(thrower)).Has("effects.0.text", "missing")
+		}
+		s.OK("electron_key", on("#plain", "key", "x")).Has("effects.0.text", "missing")
+	}
 	s.OK("electron_click", A{"ref": refOf(t, s, "Remove")})
 	for range 3 {
 		s.OK("electron_click", on("#reload"))

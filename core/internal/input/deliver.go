@@ -16,6 +16,8 @@ const (
 	longestGuard = 2 * time.Minute
 	// handlingTime is the least that the app gets to handle input, however short the timeout.
 	handlingTime = 500 * time.Millisecond
+	// reportTime bounds the wait for a page's reports, which a navigation would draw out.
+	reportTime = 200 * time.Millisecond
 	// pingTime is how long the main process gets to show that it is not the one that is stuck.
 	pingTime = 300 * time.Millisecond
 )
@@ -77,7 +79,7 @@ func (s *spot) ask(document page.Found, text *string) {
 	if text != nil {
 		s.answer = document.Start("typed", typedQuestion{ID: s.order.ID, Text: *text})
 	} else {
-		s.answer = document.Start("verdict", guardID{s.order.ID})
+		s.answer, s.handled = document.Start("verdict", guardID{s.order.ID}), new(document.Start("handled", nil))
 	}
 }
 
@@ -129,7 +131,27 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	}
 	v, err := s.collect(ctx, answers)
 	v.taken = taken
+	if err == nil && v.cut == nil {
+		s.awaitReports(ctx)
+	}
 	return v, err
+}
+
+// awaitReports lets an error that a listener threw arrive. The input's acknowledgement takes another
+// way through the browser, and can come first.
+func (s *spot) awaitReports(ctx context.Context) {
+	if s.handled == nil {
+		return
+	}
+	select {
+	case <-s.handled.Done():
+		return
+	default:
+		s.found.Tell("standDown", guardID{s.order.ID})
+	}
+	ctx, cancel := context.WithTimeout(ctx, reportTime)
+	defer cancel()
+	_ = s.handled.Wait(ctx, new(any)) // The input has been delivered, whatever comes of this.
 }
 
 // stalled says which process sits on the input, and whether the app got it first.

@@ -18,6 +18,8 @@ type spot struct {
 	order order
 	// answer will be the verdict of the guard in the target's document.
 	answer page.Started
+	// handled is answered once the app's listeners have run. Typing has none: its answer comes then.
+	handled *page.Started
 	// posts are the documents in which a guard stands, the target's first.
 	posts []page.Found
 	// point is in the viewport of contents().

@@ -121,8 +121,18 @@ api.verdict = ({ id }) => {
   return new Promise((answer) => (asked = { id, answer }));
 };
 
+/** Answers the last call of api.handled. */
+let endHandling = () => {};
+
+/** Answers after the app's listeners have run, and so after the errors that they threw are reported. */
+api.handled = () => {
+  endHandling();
+  return new Promise((resolve) => (endHandling = () => resolve(null)));
+};
+
 /** @param {{id: number}} args */
 api.standDown = ({ id }) => {
+  endHandling();
   if (lastGuard?.id === id) lastGuard.end();
   else if (asked?.id === id) {
     asked.answer(null);

@@ -48,7 +48,13 @@ function guardPointer({ presses = 0, held, ...order }, isTarget, element) {
     } else if (event.type === 'click' && verdict.mishap && verdict.passed === 2 && isTarget(node)) {
       verdict.mishap = verdict.fault = undefined; // The browser has the last word.
     }
-    if (verdict.passed === 2 * presses && !verdict.mishap) guard.end();
+    if (verdict.passed === 2 * presses && !verdict.mishap) {
+      guard.end();
+      // A plain click is the last event, which saves waiting to be stood down, perhaps behind a frame.
+      const plain = presses === 1 && event.button === 0 && event.type === 'pointerup';
+      if (plain && !closestDrawn(node, 'label, input, form button, button[form]'))
+        addEventListener('click', endHandling, { once: true });
+    }
     guard.swallowIfRefused(event);
     if (verdict.refused > 0) return;
     if (event.type === 'pointerdown') lastPressed = new WeakRef(node);
