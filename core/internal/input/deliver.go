@@ -115,7 +115,7 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	for _, ack := range acks {
 		if err := ack.Wait(bounded, nil); err != nil {
 			go s.standDownAfter(acks[len(acks)-1])
-			if errors.Is(err, errStalled) {
+			if errors.Is(err, errStalled) || tool.AppUnresponsive.Matches(err) {
 				return s.stalled(ctx, answers[0])
 			}
 			return cutShort(err)
@@ -162,20 +162,23 @@ func (s *spot) stalled(ctx context.Context, answer page.Started) (verdict, error
 	if s.found.Surface.Tree().Browser().Call(ping, "Browser.getVersion", nil, nil) != nil {
 		process = "main"
 	}
-	if ctx.Err() != nil {
-		return cutShort(context.Cause(ctx))
+	failure := tool.AppUnresponsive.Errorf("The app's %s process is busy and has not acknowledged the input. What it has not yet seen of it is withdrawn.", process).With("process", process)
+	if cause := context.Cause(ctx); tool.AppUnresponsive.Matches(cause) { // The session noticed first.
+		failure, _ = errors.AsType[*tool.Error](cause)
+	} else if cause != nil {
+		return cutShort(cause)
 	}
-	failure := tool.AppUnresponsive.Errorf("The app's %s process is busy and has not acknowledged the input. What it has not yet seen of it is withdrawn.", process)
 	var v verdict
 	select {
 	case <-answer.Done():
 		if answer.Wait(ctx, &v) == nil && v.Passed > 0 {
+			process := failure.Details["process"]
 			failure = tool.AppUnresponsive.Errorf("The input arrived, and the app's %s process has been busy since.", process).
-				With("delivered", true).Next("Do not repeat the action. Wait for its result, or restart the app.")
+				With("process", process).With("delivered", true).Next("Do not repeat the action. Wait for its result, or restart the app.")
 		}
 	default:
 	}
-	return verdict{}, failure.With("process", process)
+	return verdict{}, failure
 }
 
 // collect joins the guards' accounts. A refusal in an outer frame is one for the whole.

@@ -64,6 +64,9 @@ func (s *Session) fly(ctx context.Context, f *flight, work func(context.Context)
 		defer time.AfterFunc(time.Until(f.patience)-probeTime, func() { s.probe(ctx, f) }).Stop()
 	}
 	if err = work(ctx); err != nil && ctx.Err() != nil {
+		if tool.AppUnresponsive.Matches(err) && tool.AppUnresponsive.Matches(context.Cause(ctx)) {
+			return err // An action can add whether its input arrived.
+		}
 		return context.Cause(ctx)
 	}
 	return err
