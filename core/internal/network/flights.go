@@ -20,6 +20,9 @@ import (
 // generation is how many renderer requests may be under way before the oldest are forgotten.
 const generation = 8192
 
+// wirePatience bounds the wait for a hop's headers on the wire, which Chromium may promise for a cached response and never send.
+const wirePatience = 500 * time.Millisecond
+
 // flight is a renderer's request that has not ended. A redirect starts its next hop.
 type flight struct {
 	watches  []*Watch
@@ -33,6 +36,8 @@ type flight struct {
 	// a path of its own: before or after the renderer's event, one for each hop that has them.
 	wireRequests, wireResponses []map[string]string
 	onWire                      bool
+	// wireHops counts the earlier hops that were on the wire.
+	wireHops int
 	// stubHeaders are set when the relay answers this hop, whose own traffic is not the app's.
 	stubHeaders map[string]string
 	// blocked says why a stub that matched could not answer.
@@ -107,7 +112,7 @@ func (t *tap) sent(from *tapped, e networkEvent) {
 	f := t.flights.ensure(e.RequestID)
 	if e.Redirect != nil {
 		f.response, f.onWire = e.Redirect, e.RedirectExtraInfo
-		t.endHop(from, e, f, nil)
+		t.endHop(from, e, f, nil, false)
 	}
 	f.watches, f.response, f.onWire, f.received = nil, nil, true, 0
 	// The address of such a request is its whole content, and nothing is sent.
@@ -151,15 +156,14 @@ func (t *tap) ended(from *tapped, e networkEvent) {
 	if f == nil {
 		return
 	}
-	t.flights.forget(e.RequestID)
 	if e.ErrorText == nil {
-		t.endHop(from, e, f, responseBody(from.cdp, e.RequestID, f.received))
+		t.endHop(from, e, f, responseBody(from.cdp, e.RequestID, f.received), true)
 		return
 	}
 	if *e.ErrorText != "net::ERR_ABORTED" || !f.succeeded() {
 		f.response, f.exchange.Failure = nil, cmp.Or(f.blocked, *e.ErrorText, "request failed")
 	}
-	t.endHop(from, e, f, nil)
+	t.endHop(from, e, f, nil, true)
 }
 
 // succeeded is for a fetch that Chromium cancels because it can have no body, or its response was dropped unread.
@@ -172,35 +176,66 @@ func (f *flight) succeeded() bool {
 	return all || f.request.Method == http.MethodHead || slices.Contains(bodiless, f.response.Status)
 }
 
-func (t *tap) endHop(from *tapped, e networkEvent, f *flight, body bodyOf) {
-	var wireRequest, wireResponse map[string]string
+// endHop reports a hop. With last set, the request has ended.
+func (t *tap) endHop(from *tapped, e networkEvent, f *flight, body bodyOf, last bool) {
+	hop, watches := *f, f.watches
+	f.watches = nil
 	if f.onWire {
-		wireRequest, wireResponse = shift(&f.wireRequests), shift(&f.wireResponses)
+		f.wireHops++
+	}
+	if f.response != nil {
+		f.stubHeaders = nil
+	}
+	due := time.Now().Add(wirePatience)
+	// The flight stays until its headers on the wire have come, which may be after its end.
+	if last && (len(watches) == 0 || hop.hasWire(f)) {
+		t.flights.forget(e.RequestID)
+	}
+	if len(watches) == 0 {
+		return
+	}
+	t.finish(watches, func() protocol.Exchange {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for !hop.hasWire(f) && time.Now().Before(due) {
+			t.mu.Unlock()
+			time.Sleep(drainPoll)
+			t.mu.Lock()
+		}
+		if last && t.flights.find(e.RequestID) == f {
+			t.flights.forget(e.RequestID)
+		}
+		return hop.describe(f, e.Timestamp)
+	}, requestBody(from.cdp, e.RequestID, f.request), body)
+}
+
+// hasWire reports whether all that will come for the hop has reached the live flight.
+func (f *flight) hasWire(live *flight) bool {
+	return !f.onWire || f.response == nil || min(len(live.wireRequests), len(live.wireResponses)) > f.wireHops
+}
+
+// describe gives a hop that ended at a time, with what the live flight has heard of its headers on the wire.
+func (f *flight) describe(live *flight, ended float64) protocol.Exchange {
+	var wireRequest, wireResponse map[string]string
+	if f.onWire && len(live.wireRequests) > f.wireHops {
+		wireRequest = live.wireRequests[f.wireHops]
+	}
+	if f.onWire && len(live.wireResponses) > f.wireHops {
+		wireResponse = live.wireResponses[f.wireHops]
 	}
 	if f.stubHeaders != nil && f.response != nil {
-		wireRequest = lowered(wireRequest)
+		wireRequest, wireResponse = lowered(wireRequest), f.stubHeaders
 		for _, name := range []string{"host", "cookie", "sec-fetch-site"} {
 			delete(wireRequest, name)
 		}
-		wireResponse, f.stubHeaders = f.stubHeaders, nil
-	}
-	if len(f.watches) == 0 {
-		return
 	}
 	exchange := f.exchange
-	exchange.DurationMs = max(0, math.Round((e.Timestamp-f.started)*1e4)/10)
+	exchange.DurationMs = max(0, math.Round((ended-f.started)*1e4)/10)
 	exchange.RequestHeaders = lowered(f.request.Headers, wireRequest)
 	if f.response != nil {
 		exchange.Status, exchange.ResponseHeaders = f.response.Status, lowered(f.response.Headers, wireResponse)
 	}
-	t.finish(f.watches, exchange, requestBody(from.cdp, e.RequestID, f.request), body)
-}
-
-func shift[T any](list *[]T) (first T) {
-	if len(*list) > 0 {
-		first, *list = (*list)[0], (*list)[1:]
-	}
-	return first
+	return exchange
 }
 
 // lowered joins sets of headers under lower-case names, without HTTP/2's pseudo-headers.

@@ -97,7 +97,7 @@ func (t *tap) hearMain(event devtools.Event) {
 		t.answerMain(e.ID, e.Method, e.URL)
 	} else if watches := t.watching(e.Method, e.URL); len(watches) > 0 {
 		e.Source = "main"
-		t.finish(watches, e.Exchange, given(e.RequestBody), given(e.ResponseBody))
+		t.finish(watches, func() protocol.Exchange { return e.Exchange }, given(e.RequestBody), given(e.ResponseBody))
 	}
 }
 

@@ -68,8 +68,7 @@ func (t *tap) endUnread(then time.Time) (draining bool) {
 	}
 	slices.SortFunc(stuck, func(a, b *flight) int { return a.answered.at.Compare(b.answered.at) })
 	for _, f := range stuck {
-		t.flights.forget(f.answered.event.RequestID)
-		t.endHop(f.answered.from, f.answered.event, f, nil)
+		t.endHop(f.answered.from, f.answered.event, f, nil, true)
 	}
 	return draining
 }

@@ -103,10 +103,12 @@ func (t *tap) watching(method, url string) (watches []*Watch) {
 // bodyOf reads a body, or returns nil if it cannot. It reads no bytes unless wantsText.
 type bodyOf func(ctx context.Context, wantsText bool) *protocol.Body
 
-// finish queues an ended request for its watches. It is called under the lock.
-func (t *tap) finish(watches []*Watch, exchange protocol.Exchange, request, response bodyOf) {
-	exchange.Timestamp = time.Now().UnixMilli()
+// finish queues an ended request for its watches. It is called under the lock, and describe later, without it.
+func (t *tap) finish(watches []*Watch, describe func() protocol.Exchange, request, response bodyOf) {
+	ended := time.Now().UnixMilli()
 	report := func() {
+		exchange := describe()
+		exchange.Timestamp = ended
 		ctx, cancel := context.WithTimeout(t.life, patience)
 		defer cancel()
 		for _, w := range watches {
