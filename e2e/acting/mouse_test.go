@@ -85,7 +85,7 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 			function stall(ms) { saw('stalling'); for (const end = Date.now() + ms; Date.now() < end; ); }
 		</script>
 		<button id=late disabled>Late</button> <button id=enable onclick="late.disabled = false">Enable</button>
-		<button id=sticky onpointerover="this.onpointerover = null; stall(1000)">Sticky</button>
+		<button id=sticky onpointerover="this.onpointerover = null; stall(2500)">Sticky</button>
 		<button id=stuck onpointerover="this.onpointerover = null; stall(1500)">Stuck</button>
 		<button id=heavy onclick="stall(1500)">Heavy</button>
 		<button id=slow onpointerover="this.onpointerover = null; stall(300)">Slow</button>
@@ -105,6 +105,7 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 	queued := s.Go("electron_click", on("#sticky"))
 	app.Saw("stalling")
 	queued.Cancel()
+	s.OK("electron_key", on("#field", "key", "Shift")) // Its guard does not watch the mouse.
 	s.OK("electron_click", on("#enable"))
 	expect(t, app, "stalling", "pressed enable")
 	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#stuck", "timeoutMs", 100))

@@ -213,6 +213,7 @@ func (a *action) aim(ctx context.Context) (*spot, error) {
 
 // look waits in the page until the target is ready, or something can be done about its obstacle.
 func (a *action) look(ctx context.Context) (*spot, error) {
+	awaitAbandoned(ctx, a.page.Surface(), a.deadline)
 	s := &spot{order: newOrder(a.lease, a.presses)}
 	args := a.args
 	a.args.Centre = false

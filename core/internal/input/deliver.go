@@ -114,7 +114,7 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	}
 	for _, ack := range acks {
 		if err := ack.Wait(bounded, nil); err != nil {
-			go s.standDownAfter(acks[len(acks)-1])
+			s.abandon(acks[len(acks)-1])
 			if errors.Is(err, errStalled) || tool.AppUnresponsive.Matches(err) {
 				return s.stalled(ctx, answers[0])
 			}
@@ -251,12 +251,4 @@ func (s *spot) standDown() {
 	for _, post := range s.posts {
 		post.Tell("standDown", guardID{s.order.ID})
 	}
-}
-
-// standDownAfter keeps the guards up until the events of an abandoned call have come and been swallowed.
-func (s *spot) standDownAfter(last *devtools.Pending) {
-	ctx, cancel := context.WithTimeout(context.Background(), longestGuard)
-	defer cancel()
-	_ = last.Wait(ctx, nil) // However it ends, the guards are no longer needed.
-	s.standDown()
 }
