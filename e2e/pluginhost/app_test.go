@@ -64,6 +64,28 @@ func TestScriptsRunWhereTheyAreAimed(t *testing.T) {
 	spinning.Reply().Fail("APP_UNRESPONSIVE")
 }
 
+func TestAScriptThatADocumentKeepsStillRunsAfresh(t *testing.T) {
+	t.Parallel()
+	s, _ := startProbe(t, probePath(t, "unguarded"), "--allow-eval")
+	app := s.Launch("pluginhost/app.js")
+	app.Saw("born frame plain")
+	const counter = `let own = 0; exports.count = () => [++own, globalThis.runs = (globalThis.runs ?? 0) + eval("1")];`
+	run := func(world, script string) A { return A{"what": "run", "world": world, "script": script, "fn": "count"} }
+	tooLongToKeep := counter + strings.Repeat(" ", 64<<10)
+	for range 2 {
+		for _, world := range []string{"page", "isolated"} {
+			for i, script := range []string{counter, counter, tooLongToKeep, counter} {
+				s.OK("probe_app", run(world, script)).Want("result", []int{1, i + 1})
+			}
+			s.OK("probe_app", run(world, `exports.count = () => "another"`)).Want("result", "another")
+			s.Fail("EVAL_SYNTAX_ERROR", "probe_app", run(world, "exports.count = ("))
+		}
+		app.Forget()
+		s.Fail("SURFACE_CLOSED", "probe_app", reach(t, "run", "page", "leave", nil))
+		app.Saw("born frame plain")
+	}
+}
+
 func TestHooksLastAcrossDocumentsAndLeaveWithThePlugin(t *testing.T) {
 	t.Parallel()
 	s, diary := startProbe(t, probePath(t, "unguarded"), "--allow-eval")

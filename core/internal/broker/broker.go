@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
+	"github.com/electron-stagewright/stagewright-go/core/internal/hook"
 	"github.com/electron-stagewright/stagewright-go/core/internal/network"
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -45,6 +46,7 @@ type Plugin struct {
 type Broker struct {
 	services Services
 	plugin   Plugin
+	compiled hook.Compiled
 
 	mu     sync.Mutex
 	kept   map[uint64]*kept

@@ -59,7 +59,7 @@ func runScript(ctx context.Context, b *Broker, request protocol.Aimed[protocol.S
 				return nil, err
 			}
 		}
-		return hook.RunInDocument(ctx, on, call.World, call.Source, call.Function, call.Args)
+		return b.compiled.Run(ctx, on, call.World, call.Source, call.Function, call.Args)
 	})
 }
 

@@ -221,11 +221,11 @@ func (h *documentHook) calling(fn string, args codec.Raw) string {
 }
 
 func (h *documentHook) Call(ctx context.Context, on *surface.Surface, fn string, args codec.Raw) (codec.Raw, error) {
-	call, err := begin(ctx, on, h.spec.World, h.calling(fn, args))
+	w, err := awaitWorld(ctx, on, h.spec.World)
 	if err != nil {
 		return nil, err
 	}
-	return call.result(ctx)
+	return start(on, w, h.calling(fn, args)).result(ctx)
 }
 
 func (h *documentHook) Broadcast(ctx context.Context, fn string, args codec.Raw) ([]codec.Raw, error) {

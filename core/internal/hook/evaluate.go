@@ -22,11 +22,11 @@ const documentTime = 5 * time.Second
 
 // RunInDocument evaluates a module in a surface's document and calls one of its exports.
 func RunInDocument(ctx context.Context, on *surface.Surface, world protocol.World, source, fn string, args codec.Raw) (codec.Raw, error) {
-	call, err := begin(ctx, on, world, loaderCall("run", source, quoted(fn), literal(args)))
+	w, err := awaitWorld(ctx, on, world)
 	if err != nil {
 		return nil, err
 	}
-	return call.result(ctx)
+	return start(on, w, fmt.Sprintf("%s(%s,%s)", loaderCall("runner", source), quoted(fn), literal(args))).result(ctx)
 }
 
 // loaderCall is an expression that calls an export of js/document.page.js with a module and JSON values.
@@ -74,7 +74,8 @@ func presentWorld(on *surface.Surface, world protocol.World) (surface.World, boo
 	return w, err == nil
 }
 
-func begin(ctx context.Context, on *surface.Surface, world protocol.World, expression string) (evaluation, error) {
+// awaitWorld is worldOf with a limit on the wait.
+func awaitWorld(ctx context.Context, on *surface.Surface, world protocol.World) (surface.World, error) {
 	waiting, cancel := context.WithTimeout(ctx, documentTime)
 	defer cancel()
 	w, err := worldOf(waiting, on, world)
@@ -82,19 +83,30 @@ func begin(ctx context.Context, on *surface.Surface, world protocol.World, expre
 		err = tool.SurfaceUnsupported.Errorf("%s has no document in which a script can run.", on.ID())
 	}
 	if err != nil {
-		return evaluation{}, err
+		return w, err
 	}
-	if ctx.Err() != nil {
-		return evaluation{}, context.Cause(ctx)
-	}
-	return start(on, w, expression), nil
+	return w, context.Cause(ctx)
 }
 
 func start(on *surface.Surface, w surface.World, expression string) evaluation {
 	return evaluation{on.CDP().Start(runtime.CommandEvaluate, evaluateParams{expression, w.UniqueID, true, true}), w.Gone}
 }
 
+// remote is what an expression gave: a handle, or an outcome by value.
+type remote struct {
+	Object string  `json:"objectId"`
+	Value  outcome `json:"value"`
+}
+
 func (e evaluation) result(ctx context.Context) (codec.Raw, error) {
+	given, err := e.remote(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return given.Value.result()
+}
+
+func (e evaluation) remote(ctx context.Context) (remote, error) {
 	// A promise that is pending when its document goes is never answered.
 	waiting, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -106,9 +118,7 @@ func (e evaluation) result(ctx context.Context) (codec.Raw, error) {
 		}
 	}()
 	var reply struct {
-		Result struct {
-			Value outcome `json:"value"`
-		} `json:"result"`
+		Result    remote `json:"result"`
 		Exception *struct {
 			Exception struct {
 				Description string `json:"description"`
@@ -117,13 +127,13 @@ func (e evaluation) result(ctx context.Context) (codec.Raw, error) {
 	}
 	err := surface.Explain(e.pending.Wait(waiting, &reply))
 	if refusal, ok := errors.AsType[*devtools.Error](err); ok && !surface.IsGone(err) {
-		return nil, tool.EvalRuntimeError.Errorf("The script's result is not JSON: %s", refusal.Message)
+		return remote{}, tool.EvalRuntimeError.Errorf("The script's result is not JSON: %s", refusal.Message)
 	}
 	if err != nil {
-		return nil, err
+		return remote{}, err
 	}
 	if reply.Exception != nil {
-		return nil, tool.EvalSyntaxError.Errorf("The script cannot be evaluated: %.500s", reply.Exception.Exception.Description)
+		return remote{}, tool.EvalSyntaxError.Errorf("The script cannot be evaluated: %.500s", reply.Exception.Exception.Description)
 	}
-	return reply.Result.Value.result()
+	return reply.Result, nil
 }

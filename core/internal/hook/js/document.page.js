@@ -24,8 +24,8 @@ function evaluate(factory) {
   return loaded.exports;
 }
 
-/** @type {(factory: Factory, name: string, args: unknown) => Promise<Outcome>} */
-exports.run = (factory, name, args) => invoke(() => evaluate(factory), name, args);
+/** @type {(factory: Factory) => (name: string, args: unknown) => Promise<Outcome>} */
+exports.runner = (factory) => (name, args) => invoke(() => evaluate(factory), name, args);
 
 /**
  * Installs a hook unless the document has it. At a document's start a later version replaces an
