@@ -62,7 +62,7 @@ async function inDatabase(name, work) {
 }
 
 /**
- * Answers once the transaction has committed.
+ * A write answers once the transaction has committed. A read has nothing to commit.
  * @type {(mode: IDBTransactionMode, work: (store: IDBObjectStore, request: Request) => Promise<object>) => (request: Request) => Promise<object>}
  */
 const inStore = (mode, work) => (request) =>
@@ -76,7 +76,11 @@ const inStore = (mode, work) => (request) =>
         reject(transaction.error ?? new Error('the transaction was aborted')),
       );
     });
-    const [result] = await Promise.all([work(transaction.objectStore(request.store), request), committed]);
+    const working = work(transaction.objectStore(request.store), request);
+    if (mode === 'readonly') return Promise.race([working, committed.then(() => working)]);
+    // Each write is one request, which has been made: this spares the round trip after its answer.
+    transaction.commit();
+    const [result] = await Promise.all([working, committed]);
     return result;
   });
 
