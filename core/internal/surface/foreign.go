@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"slices"
 	"time"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 )
 
 //go:embed js/hosts.page.js
@@ -21,6 +23,7 @@ func (t *Tree) Settle(ctx context.Context) {
 		unknown := t.find(func(s *Surface) bool { return s.addressed && (!s.navigated || !s.placed) })
 		t.mu.Unlock()
 		if unknown == nil {
+			t.awaitWorlds(ctx)
 			t.findHosts(ctx)
 			return
 		}
@@ -29,6 +32,22 @@ func (t *Tree) Settle(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// awaitWorlds waits until each target has our isolated world. Those of earlier sessions have the same
+// name and are announced first, so a call made any sooner would start in one and lose it.
+func (t *Tree) awaitWorlds(ctx context.Context) {
+	var gates []*devtools.Pending
+	t.mu.Lock()
+	for _, target := range t.targets {
+		if target.gate != nil {
+			gates = append(gates, target.gate)
+		}
+	}
+	t.mu.Unlock()
+	for _, gate := range gates {
+		_ = gate.Wait(ctx, nil) // A page that does not answer is for its first call to report.
 	}
 }
 

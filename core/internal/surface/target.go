@@ -17,6 +17,8 @@ type target struct {
 	worlds  map[worldKey]liveWorld
 	// dropped holds the frames that went away before the frame tree was read. It is nil afterwards.
 	dropped map[string]bool
+	// gate is the request for the isolated world, made when the target wakes.
+	gate    *devtools.Pending
 	awake   bool
 	crashed bool
 }
@@ -252,5 +254,5 @@ func (t *Tree) wake(target *target) {
 	if t.config.OnWake != nil {
 		t.config.OnWake(target.cdp)
 	}
-	target.cdp.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": gateScript, "worldName": WorldName, "runImmediately": true})
+	target.gate = target.cdp.Start("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": gateScript, "worldName": WorldName, "runImmediately": true})
 }
