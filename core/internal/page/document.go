@@ -31,11 +31,31 @@ func script() string {
 		text.WriteString("(() => {'use strict';\n")
 		for _, name := range append([]string{first}, slices.DeleteFunc(names, func(name string) bool { return name == first })...) {
 			source, _ := scriptFiles.ReadFile(name)
-			text.Write(source)
+			text.WriteString(bare(string(source)))
 		}
 		joinedScript.text = text.String() + "return expose();})()"
 	})
 	return joinedScript.text
+}
+
+// bare drops indentation and the comments that begin a line, which are over a third of what each new
+// document would be sent. Lines keep their numbers.
+func bare(source string) string {
+	var code strings.Builder
+	inComment := false
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		if inComment || strings.HasPrefix(line, "/*") {
+			var closed bool
+			_, line, closed = strings.Cut(line, "*/")
+			inComment = !closed
+		}
+		if !strings.HasPrefix(line, "//") {
+			code.WriteString(line)
+		}
+		code.WriteByte('\n')
+	}
+	return code.String()
 }
 
 // document is one document of a surface, with our script in it.
