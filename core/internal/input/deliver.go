@@ -18,6 +18,8 @@ const (
 	handlingTime = 500 * time.Millisecond
 	// reportTime bounds the wait for a page's reports, which a navigation would draw out.
 	reportTime = 200 * time.Millisecond
+	// ackGrace is how long an acknowledgement takes to follow the app's listeners, unless layout holds it up.
+	ackGrace = time.Millisecond
 	// pingTime is how long the main process gets to show that it is not the one that is stuck.
 	pingTime = 300 * time.Millisecond
 )
@@ -112,7 +114,10 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 	for i, event := range d.events {
 		acks[i] = cdp.Start(d.method, event)
 	}
-	for _, ack := range acks {
+	for i, ack := range acks {
+		if i == len(acks)-1 && s.completeBefore(bounded, ack) {
+			break
+		}
 		if err := ack.Wait(bounded, nil); err != nil {
 			s.abandon(acks[len(acks)-1])
 			if errors.Is(err, errStalled) || tool.AppUnresponsive.Matches(err) {
@@ -135,6 +140,32 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		s.awaitReports(ctx)
 	}
 	return v, err
+}
+
+// completeBefore reports whether the input has done all its work while its acknowledgement is still out.
+// The browser sends that only when it has laid out what the app changed, which is slow on a large page.
+func (s *spot) completeBefore(ctx context.Context, ack *devtools.Pending) (complete bool) {
+	if s.handled == nil {
+		return false
+	}
+	select {
+	case <-s.handled.Done():
+	case <-ack.Done():
+		return false
+	case <-s.contents().CDP().Conn().Done():
+		return false
+	case <-ctx.Done():
+		return false
+	}
+	if s.handled.Wait(ctx, &complete) != nil || !complete {
+		return false
+	}
+	select {
+	case <-ack.Done():
+		return false
+	case <-time.After(ackGrace):
+		return true
+	}
 }
 
 // awaitReports lets an error that a listener threw arrive. The input's acknowledgement takes another

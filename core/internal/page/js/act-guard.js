@@ -121,18 +121,21 @@ api.verdict = ({ id }) => {
   return new Promise((answer) => (asked = { id, answer }));
 };
 
-/** Answers the last call of api.handled. */
+/** Answers the last call of api.handled. @type {(complete: boolean) => void} */
 let endHandling = () => {};
 
-/** Answers after the app's listeners have run, and so after the errors that they threw are reported. */
+/**
+ * Answers after the app's listeners have run, and so after the errors that they threw are reported.
+ * True says that the browser has nothing to add, such as following a link.
+ */
 api.handled = () => {
-  endHandling();
-  return new Promise((resolve) => (endHandling = () => resolve(null)));
+  endHandling(false);
+  return new Promise((resolve) => (endHandling = resolve));
 };
 
 /** @param {{id: number}} args */
 api.standDown = ({ id }) => {
-  endHandling();
+  endHandling(false);
   if (lastGuard?.id === id) lastGuard.end();
   else if (asked?.id === id) {
     asked.answer(null);

@@ -8,6 +8,8 @@ const ACTS_ON_PRESS = '[aria-haspopup]:not([aria-haspopup=false]), [role=combobo
 /** These do nothing unless the click follows. */
 const NEEDS_CLICK = `a[href], button, summary, label, [role=button], [role=link], [role=checkbox], [role=switch],
   input:is([type=button], [type=submit], [type=reset], [type=checkbox], [type=radio], [type=file])`;
+/** The browser itself acts on a click in these. */
+const BROWSER_ACTS = 'a, area, label, summary, select, form, [form], [popovertarget], [commandfor]';
 
 /**
  * The node under the last press that the app saw.
@@ -53,7 +55,9 @@ function guardPointer({ presses = 0, held, ...order }, isTarget, element) {
       // A plain click is the last event, which saves waiting to be stood down, perhaps behind a frame.
       const plain = presses === 1 && event.button === 0 && event.type === 'pointerup';
       if (plain && !closestDrawn(node, 'label, input, form button, button[form]'))
-        addEventListener('click', endHandling, { once: true });
+        addEventListener('click', (click) => lastGuard === guard && endHandling(onlyTellsApp(click)), {
+          once: true,
+        });
     }
     guard.swallowIfRefused(event);
     if (verdict.refused > 0) return;
@@ -65,6 +69,19 @@ function guardPointer({ presses = 0, held, ...order }, isTarget, element) {
     // Cancelling pointerdown would cancel the mouseup too.
     if (event.type !== 'pointerdown') event.preventDefault();
   });
+}
+
+/**
+ * Whether a click is on a button that does nothing but call the app's listeners.
+ * @param {Event} click
+ */
+function onlyTellsApp(click) {
+  const path = click.composedPath().filter((each) => each instanceof Element);
+  return (
+    click.isTrusted &&
+    path.some((each) => each instanceof HTMLButtonElement) &&
+    !path.some((each) => Element.prototype.matches.call(each, BROWSER_ACTS))
+  );
 }
 
 /**
