@@ -110,6 +110,8 @@ type action struct {
 	text *string
 	// pointer has the frames around the target guarded too; unguarded has nothing guarded.
 	pointer, unguarded bool
+	// scripted says that no events will be sent, so the guard is not asked for a verdict.
+	scripted bool
 
 	timeout  time.Duration
 	deadline time.Time
@@ -223,7 +225,7 @@ func (a *action) look(ctx context.Context) (*spot, error) {
 	}
 	var err error
 	query := page.Query{Target: a.target, Act: true, Fn: a.fn, Args: args}
-	if !a.unguarded {
+	if !a.unguarded && !a.scripted {
 		query.Ahead = func(document page.Found) {
 			if len(s.posts) == 0 || s.posts[0] != document {
 				s.posts = []page.Found{document}

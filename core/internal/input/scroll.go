@@ -45,6 +45,7 @@ func Scroll(ctx context.Context, p *page.Page, aim Aim, m Move) (scrolled Scroll
 	a := newAction(p, aim, "aimScroll")
 	dx, dy := m.Delta()
 	a.args.DX, a.args.DY, a.args.Absolute = dx, dy, m.X != nil || m.Y != nil
+	a.scripted = a.args.Absolute || dx == 0 && dy == 0
 	if hands := p.Hands(); !aim.Target.Given() && !a.args.Absolute && hands.Mouse != nil && !hands.Mouse.Closed() &&
 		hands.Mouse.Placement().Visible && (hands.Mouse == p.Surface() || hands.Mouse.Root().Face() == p.Surface()) {
 		a.page, a.args.Mouse = p.On(hands.Mouse), &Point{hands.X, hands.Y}
@@ -82,6 +83,7 @@ func ScrollIntoView(ctx context.Context, p *page.Page, aim Aim, block string) er
 		Shown bool `json:"shown"`
 	}
 	a := newAction(p, aim, "aimIntoView")
+	a.scripted = true
 	return a.try(ctx, func(s *spot) (verdict, error) {
 		result, v, err := commit[outcome](ctx, a, s, "scrollIntoView", struct {
 			guardID `json:",inline"`

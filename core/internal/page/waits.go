@@ -154,7 +154,7 @@ func (p *Page) WaitForEvent(ctx context.Context, t Target, event string, timeout
 	for err == nil && !armed.TimedOut {
 		var found Found
 		var fired *bool
-		found, fired, err = Await(ctx, p.On(armed.Surface), Query{Fn: "heard", Args: id}, time.Until(deadline), func(_ Found, fired *bool) bool {
+		found, fired, err = Await(ctx, p.On(armed.Surface), Query{Fn: "heard", Args: id, watchAtOnce: true}, time.Until(deadline), func(_ Found, fired *bool) bool {
 			return fired == nil || *fired
 		})
 		armed.document.tell(request{Fn: "stopListening", Args: id})
