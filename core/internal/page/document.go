@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -31,7 +33,7 @@ func script() string {
 		text.WriteString("(() => {'use strict';\n")
 		for _, name := range append([]string{first}, slices.DeleteFunc(names, func(name string) bool { return name == first })...) {
 			source, _ := scriptFiles.ReadFile(name)
-			text.WriteString(bare(string(source)))
+			text.WriteString(inASCII(bare(string(source))))
 		}
 		joinedScript.text = text.String() + "return expose();})()"
 	})
@@ -56,6 +58,21 @@ func bare(source string) string {
 		code.WriteByte('\n')
 	}
 	return code.String()
+}
+
+// inASCII escapes all other characters. One of them would have V8 hold the whole script in two bytes each.
+func inASCII(source string) string {
+	code := make([]byte, 0, len(source))
+	for _, r := range source {
+		if r < utf8.RuneSelf {
+			code = utf8.AppendRune(code, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			code = fmt.Appendf(code, `\u%04x`, unit)
+		}
+	}
+	return string(code)
 }
 
 // document is one document of a surface, with our script in it.

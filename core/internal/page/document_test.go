@@ -12,6 +12,12 @@ func TestBareKeepsCodeAndLineNumbers(t *testing.T) {
 	}
 }
 
+func TestInASCII(t *testing.T) {
+	if got, want := inASCII("'a…😀'"), `'a\u2026\ud83d\ude00'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 // bare does not parse, so it would take such a line of a template literal for a comment.
 func TestNoTemplateLineLooksLikeAComment(t *testing.T) {
 	files, err := scriptFiles.ReadDir("js")
