@@ -210,3 +210,17 @@ func TestCallsAtOnceTypeInTurn(t *testing.T) {
 	}
 	expect(t, app, want["#a"], want["#b"])
 }
+
+// Here a button's reply does not wait for the browser's acknowledgement, which comes after layout.
+func TestAClickOnAHeavyPageKeepsItsEffects(t *testing.T) {
+	s := harness.Start(t)
+	s.Launch("acting/heavy.js")
+	for range 5 {
+		s.OK("electron_click", on("#throw")).Has("effects.0.text", "missing")
+		s.OK("electron_click", on("#visit")).Want("effects.0.kind", "external")
+	}
+	for _, leaver := range []string{"#reload", "#submit"} {
+		s.OK("electron_expect_visible", on("#rows p:nth-child(2000)"))
+		s.OK("electron_click", on(leaver)).Want("effects.0.kind", "navigation")
+	}
+}
