@@ -68,7 +68,7 @@ func TestAScriptThatADocumentKeepsStillRunsAfresh(t *testing.T) {
 	t.Parallel()
 	s, _ := startProbe(t, probePath(t, "unguarded"), "--allow-eval")
 	app := s.Launch("pluginhost/app.js")
-	app.Saw("born frame plain")
+	app.Saw("born first plain")
 	const counter = `let own = 0; exports.count = () => [++own, globalThis.runs = (globalThis.runs ?? 0) + eval("1")];`
 	run := func(world, script string) A { return A{"what": "run", "world": world, "script": script, "fn": "count"} }
 	tooLongToKeep := counter + strings.Repeat(" ", 64<<10)
@@ -82,7 +82,7 @@ func TestAScriptThatADocumentKeepsStillRunsAfresh(t *testing.T) {
 		}
 		app.Forget()
 		s.Fail("SURFACE_CLOSED", "probe_app", reach(t, "run", "page", "leave", nil))
-		app.Saw("born frame plain")
+		app.Saw("born first plain")
 	}
 }
 
