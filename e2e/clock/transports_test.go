@@ -23,7 +23,10 @@ func TestEveryWayInCarriesThePluginsAndLeavesNothing(t *testing.T) {
 
 	fakeTime := func(app story) {
 		t.Helper()
+		app.After("window loaded at")
+		app.Forget()
 		app.click("reload")
+		app.After("window loaded at")
 		if now := app.now(); !strings.HasPrefix(now, fmt.Sprint(thisYear)) {
 			t.Errorf("the page was found at %s", now)
 		}
