@@ -26,6 +26,7 @@ func TestEvalRunsAFunctionBodyInEitherProcess(t *testing.T) {
 	s.OK("electron_eval_main", A{"code": "return [electronApp.BrowserWindow.getAllWindows()[0].title, typeof require]"}).Want("result", []string{"Strict", "undefined"})
 
 	s.Fail("EVAL_RUNTIME_ERROR", "electron_eval_renderer", A{"code": "saw('ran'); location.reload(); await new Promise(() => {})"}).Has("error", "navigated")
+	s.OK("electron_wait_for_state", A{"load": "load"}) // Code sent into a page that is leaving fails too.
 	s.OK("electron_eval_renderer", A{"code": "saw('after')"})
 	app.SawOnly("ran", "after")
 	if log := s.Stderr(); !strings.Contains(log, "hash=") || strings.Contains(log, "BrowserWindow") {
