@@ -36,7 +36,7 @@ func InstallHint(why error) string {
 // the nearest node_modules/electron above the first of the paths that has one.
 func FindElectron(near ...string) (string, error) {
 	if dist := os.Getenv("ELECTRON_OVERRIDE_DIST_PATH"); dist != "" {
-		path, err := filepath.Abs(filepath.Join(dist, executableInDist()))
+		path, err := filepath.Abs(filepath.Join(dist, ExecutableInDist()))
 		if err != nil || !exists(path) {
 			return "", fmt.Errorf("ELECTRON_OVERRIDE_DIST_PATH is set, but %s does not exist", path)
 		}
@@ -56,7 +56,7 @@ func Installed(path string) (string, error) {
 	if pkg == "" {
 		return "", errNoPackage
 	}
-	name := executableInDist()
+	name := ExecutableInDist()
 	if named, err := os.ReadFile(filepath.Join(pkg, "path.txt")); err == nil {
 		name = strings.TrimSpace(string(named))
 	}
@@ -76,7 +76,8 @@ func PackageDir(path string) string {
 	return ""
 }
 
-func executableInDist() string {
+// ExecutableInDist is where the executable lies in a distribution of Electron for this system.
+func ExecutableInDist() string {
 	switch runtime.GOOS {
 	case "darwin":
 		return "Electron.app/Contents/MacOS/Electron"

@@ -26,7 +26,7 @@ func installStandIn(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, executableInDist())
+	path := filepath.Join(dir, ExecutableInDist())
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}

@@ -1,6 +1,6 @@
 // Package provision gets a machine ready for the demo and the tests: it puts Electron in the
 // user's cache and sees to the system libraries that Electron needs. The server never calls it,
-// because a user's app brings its own Electron. It imports only the standard library.
+// because a user's app brings its own Electron. Of the project it imports only launch.
 package provision
 
 import (
@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 )
 
 // DefaultMajor is the Electron that the demo runs on.
@@ -50,7 +52,7 @@ func Electron(ctx context.Context, major string, progress io.Writer) (string, er
 	if major == "" {
 		if dist := os.Getenv("ELECTRON_OVERRIDE_DIST_PATH"); dist != "" {
 			if !holdsElectron(dist) {
-				return "", fmt.Errorf("ELECTRON_OVERRIDE_DIST_PATH is %s, which has no %s: correct it or unset it", dist, executable())
+				return "", fmt.Errorf("ELECTRON_OVERRIDE_DIST_PATH is %s, which has no %s: correct it or unset it", dist, launch.ExecutableInDist())
 			}
 			return filepath.Abs(dist)
 		}
@@ -118,7 +120,7 @@ func installFrom(ctx context.Context, s source, r release, project string) error
 		return err
 	}
 	if !holdsElectron(distOf(work)) {
-		return fmt.Errorf("the download has no %s", executable())
+		return fmt.Errorf("the download has no %s", launch.ExecutableInDist())
 	}
 	if holdsElectron(distOf(project)) {
 		return nil // another process was quicker, and may be using its copy
@@ -133,17 +135,7 @@ func packageOf(project string) string { return filepath.Join(project, "node_modu
 
 func distOf(project string) string { return filepath.Join(packageOf(project), "dist") }
 
-func executable() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return "Electron.app/Contents/MacOS/Electron"
-	case "windows":
-		return "electron.exe"
-	}
-	return "electron"
-}
-
 func holdsElectron(dist string) bool {
-	info, err := os.Stat(filepath.Join(dist, executable()))
+	info, err := os.Stat(filepath.Join(dist, launch.ExecutableInDist()))
 	return err == nil && info.Mode().IsRegular()
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 )
 
 // needs is what a machine lacks, and the Debian packages that supply it.
@@ -57,7 +59,7 @@ func System(ctx context.Context, dist string, programs []string, progress io.Wri
 
 func survey(ctx context.Context, dist string, programs []string) (needs, error) {
 	var n needs
-	listing, err := run(ctx, "", "ldd", filepath.Join(dist, executable()))
+	listing, err := run(ctx, "", "ldd", filepath.Join(dist, launch.ExecutableInDist()))
 	if err != nil {
 		return n, err
 	}
