@@ -3,11 +3,11 @@ package devtools
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/listeners"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -41,20 +41,20 @@ type Conn struct {
 	life      context.Context
 	end       context.CancelCauseFunc
 	wake      chan struct{}
+	listeners listeners.List[func(Event)]
 
-	mu        sync.Mutex
-	lastID    int64
-	pending   map[int64]*Pending
-	outbox    [][]byte
-	listeners []*func(Event) // Replaced, never changed in place, so that the reader can range over it unlocked.
+	mu      sync.Mutex
+	lastID  int64
+	pending map[int64]*Pending
+	outbox  [][]byte
 }
 
 // NewConn serves the transport until it fails or Close is called.
 // The given listeners hear the very first event.
-func NewConn(transport Transport, listeners ...func(Event)) *Conn {
+func NewConn(transport Transport, first ...func(Event)) *Conn {
 	c := &Conn{transport: transport, wake: make(chan struct{}, 1), pending: map[int64]*Pending{}}
 	c.life, c.end = context.WithCancelCause(context.Background())
-	for _, listener := range listeners {
+	for _, listener := range first {
 		c.Listen(listener)
 	}
 	go c.read()
@@ -79,16 +79,7 @@ func (c *Conn) fail(cause error) {
 // Listen calls listener for each event of every session, in order, and before any later reply
 // is delivered. It runs on the connection's reader: it must not block or wait for a command,
 // though it may Start or Send one.
-func (c *Conn) Listen(listener func(Event)) (stop func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.listeners = append(slices.Clip(c.listeners), &listener)
-	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.listeners = slices.DeleteFunc(slices.Clone(c.listeners), func(l *func(Event)) bool { return l == &listener })
-	}
-}
+func (c *Conn) Listen(listener func(Event)) (stop func()) { return c.listeners.Add(listener) }
 
 // write runs apart from callers so that a full pipe never holds one past its deadline.
 // Commands started together leave in one write.
@@ -148,11 +139,8 @@ func (c *Conn) deliver(data []byte) {
 }
 
 func (c *Conn) announce(event Event) {
-	c.mu.Lock()
-	listeners := c.listeners
-	c.mu.Unlock()
-	for _, listener := range listeners {
-		(*listener)(event)
+	for listener := range c.listeners.All() {
+		listener(event)
 	}
 	if event.Method != "Target.detachedFromTarget" {
 		return

@@ -1,5 +1,5 @@
 // Package devtools speaks the Chrome DevTools Protocol over a pipe, a WebSocket or any other
-// Transport. It knows nothing of Electron, and imports only codec and tool.
+// Transport. It knows nothing of Electron, and imports only listeners, codec and tool.
 package devtools
 
 import (

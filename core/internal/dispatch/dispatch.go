@@ -1,5 +1,5 @@
 // Package dispatch is the one path of every call, whoever makes it: look up, coerce, validate,
-// screen, guard, run, wrap in the envelope, observe. It knows no particular tool, and imports only the SDK's packages.
+// screen, guard, run, wrap in the envelope, observe. It knows no particular tool, and imports only listeners and the SDK's packages.
 package dispatch
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/listeners"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/schema"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -43,8 +44,8 @@ type Dispatcher struct {
 	options   Options
 	entries   map[string]*Entry
 	front     map[string]*Entry
-	guards    subscribers[Guard]
-	observers subscribers[Observer]
+	guards    listeners.List[Guard]
+	observers listeners.List[Observer]
 	arrivals  arrivals
 	lastID    atomic.Uint64
 }
@@ -77,7 +78,7 @@ func (d *Dispatcher) call(ctx context.Context, name string, entry *Entry, err er
 	if len(args) == 0 {
 		args = codec.Raw("{}")
 	}
-	call := &Call{ID: d.lastID.Add(1), Parent: From(ctx), Tool: name, Args: args, Started: time.Now(), Observed: d.observers.any()}
+	call := &Call{ID: d.lastID.Add(1), Parent: From(ctx), Tool: name, Args: args, Started: time.Now(), Observed: !d.observers.Empty()}
 	if call.Parent != nil {
 		call.depth = call.Parent.depth + 1
 	}
@@ -96,8 +97,8 @@ func (d *Dispatcher) call(ctx context.Context, name string, entry *Entry, err er
 	if call.Err != nil && d.options.Failed != nil {
 		d.options.Failed(call)
 	}
-	for _, observe := range d.observers.list() {
-		(*observe)(call)
+	for observe := range d.observers.All() {
+		observe(call)
 	}
 	return call
 }
@@ -121,8 +122,8 @@ func (d *Dispatcher) run(ctx context.Context, call *Call, entry *Entry) (result 
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, overTime(limit))
 		defer cancel()
 	}
-	for _, guard := range d.guards.list() {
-		if err := (*guard)(ctx, call); err != nil {
+	for guard := range d.guards.All() {
+		if err := guard(ctx, call); err != nil {
 			return nil, err
 		}
 	}
