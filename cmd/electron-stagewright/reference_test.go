@@ -208,12 +208,14 @@ const errorsIntroduction = `# Errors
 
 Generated from the declarations by ` + "`make docs`" + `. A failure is a tool result with ` + "`isError`" + `, never a protocol error:
 
-` + "```json" + `
-{"error": "the cause", "code": "ELEMENT_NOT_VISIBLE", "http": 409, "retryable": true, "hint": "the usual next step",
- "details": {"covered_by": "…"}, "ok": false, "_meta": {"estimated_tokens": 52, "elapsed_ms": 3}}
+` + "```jsonc" + `
+electron_click {"selector": "#pay", "timeoutMs": 0}   // code: "ELEMENT_NOT_VISIBLE"
+` + "```\n```json" + `
+{"error": "…", "code": "ELEMENT_NOT_VISIBLE", "http": 409, "retryable": true, "hint": "…",
+ "details": {"covered_by": "…"}, "ok": false, "_meta": {"estimated_tokens": …, "elapsed_ms": …}}
 ` + "```" + `
 
-Some add ` + "`next_actions`, and a missed target adds `similar_refs`" + `. [envelope.schema.json](../schemas/envelope.schema.json) has the whole form.
+` + "`error` names the cause and `hint` the usual next step. " + `Some add ` + "`next_actions`, and a missed target adds `similar_refs`" + `. [envelope.schema.json](../schemas/envelope.schema.json) has the whole form.
 
 | Code | http | Retryable | Next step |
 |---|---|---|---|

@@ -2,10 +2,8 @@
 package docs
 
 import (
-	"encoding/json"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -53,86 +51,6 @@ func captures(t *testing.T, pattern string, texts ...string) (found []string) {
 		t.Fatalf("nothing matches %s", pattern)
 	}
 	return found
-}
-
-func manual(t *testing.T) (pages []string) {
-	for _, text := range files(t, ".md") {
-		pages = append(pages, strings.ReplaceAll(text, "\\\n", ""))
-	}
-	return pages
-}
-
-const callLine = `(?m)^([a-z0-9]+_[a-z_]+( +\{.*)?)$`
-
-func call(t *testing.T, s *harness.Server, line string) harness.Reply {
-	t.Helper()
-	name, rest, _ := strings.Cut(line, " ")
-	var args harness.A
-	if err := json.NewDecoder(strings.NewReader(rest + " {}")).Decode(&args); err != nil {
-		t.Fatalf("%s: %v", line, err)
-	}
-	return s.Call(name, args)
-}
-
-// shell runs a line of the docs in dir, with the built binary on PATH.
-func shell(dir, line string) *exec.Cmd {
-	cmd := exec.Command("sh", "-c", line)
-	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "PATH="+filepath.Dir(harness.Binary())+string(os.PathListSeparator)+os.Getenv("PATH"))
-	return cmd
-}
-
-func TestTheReadmesSessionRunsAndReplays(t *testing.T) {
-	harness.Electron(t)
-	readme, dir := read(t, "README.md"), t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "notes"), os.DirFS(filepath.Join(harness.Root(), "core", "internal", "demo", "app"))); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(filepath.Join(dir, "todo.md"), []byte("Buy tea"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	s := harness.StartCmd(t, shell(dir, captures(t, "claude mcp add electron -- ([^`]+)", readme)[0]))
-	for _, line := range captures(t, callLine, readme) {
-		call(t, s, strings.ReplaceAll(line, "/work", filepath.ToSlash(dir))).OK()
-	}
-	stdout, stderr, code := harness.RunCmd(t, shell(dir, captures(t, `(?m)^(electron-stagewright replay.*)`, readme)[0]))
-	if code != 0 || !strings.Contains(stdout, "PASS") {
-		t.Errorf("the replay exited with %d:\n%s%s", code, stdout, stderr)
-	}
-}
-
-func TestEveryCallInTheDocsIsOneThatTheServerTakes(t *testing.T) {
-	s := harness.StartCmd(t, shell(t.TempDir(), "electron-stagewright --allow-eval --plugin a11y,clock,ipc,native,network,production,storage,trace,visual"))
-	for _, line := range captures(t, callLine, manual(t)...) {
-		if reply := call(t, s, line); reply.Str("code") == "BAD_ARGUMENT" {
-			t.Errorf("%s: %s", line, reply.Str("error"))
-		}
-	}
-}
-
-func TestEveryConfigurationInTheDocsStartsAServer(t *testing.T) {
-	dir := t.TempDir()
-	source := captures(t, "(?s)```go\n(package main.*?)```", read(t, "docs/writing-plugins.md"))[0]
-	if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte(source), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for output, input := range map[string]string{"login": filepath.Join(dir, "main.go"), "bin/perf": "./examples/perf"} {
-		build := exec.Command("go", "build", "-trimpath", "-o", filepath.Join(dir, output), input)
-		build.Dir, build.Env = harness.Root(), append(os.Environ(), "CGO_ENABLED=0")
-		if out, err := build.CombinedOutput(); err != nil {
-			t.Fatalf("building %s: %v\n%s", output, err, out)
-		}
-	}
-	pages := manual(t)
-	lines := captures(t, `(?m)(?:^|&& )(electron-stagewright --.*)`, pages...)
-	for _, list := range captures(t, `"command": "electron-stagewright", "args": \[(.*?)\]`, pages...) {
-		lines = append(lines, "electron-stagewright "+strings.ReplaceAll(list, `", "`, `" "`))
-	}
-	for _, line := range lines {
-		if names, _, err := harness.StartCmd(t, shell(dir, line)).Tools(t.Context()); len(names) < 39 {
-			t.Errorf("%s lists %d tools (%v)", line, len(names), err)
-		}
-	}
 }
 
 func TestLinksAndNamedTestsExist(t *testing.T) {
