@@ -49,6 +49,7 @@ type Client struct {
 	lastID  int
 	waiting map[int]chan Message
 	unasked []Message
+	batches [][]Message
 	garbage []string
 	stderr  bytes.Buffer
 }
@@ -90,9 +91,16 @@ func (c *Client) read(stdout io.Reader) {
 			return
 		}
 		message := Message{Arrived: time.Now()}
-		err = json.Unmarshal(line, &message)
+		var batch []Message
+		if line[0] == '[' {
+			err = json.Unmarshal(line, &batch)
+		} else {
+			err = json.Unmarshal(line, &message)
+		}
 		c.mu.Lock()
 		switch {
+		case err == nil && batch != nil:
+			c.batches = append(c.batches, batch)
 		case err != nil:
 			c.garbage = append(c.garbage, string(line))
 		case message.ID != nil && message.Method == "" && c.waiting[*message.ID] != nil:
@@ -179,6 +187,13 @@ func (c *Client) Unasked() []Message {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Clone(c.unasked)
+}
+
+// Batches returns the responses to JSON-RPC batches so far.
+func (c *Client) Batches() [][]Message {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.batches)
 }
 
 // Garbage returns the lines on stdout that were not JSON-RPC.

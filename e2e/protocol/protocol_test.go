@@ -101,6 +101,38 @@ func TestTheServerOutlivesBadMessages(t *testing.T) {
 	}
 }
 
+func TestAJSONRPCBatchGetsOneResponseForAllItsRequests(t *testing.T) {
+	s := harness.Start(t)
+	app := s.Page(`<button id="a" onclick="saw('a')">A</button><button id="b" onclick="saw('b')">B</button>`)
+	call := func(id int, tool, selector string) A {
+		return A{"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": A{"name": tool, "arguments": A{"selector": selector}}}
+	}
+	cancel := A{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": A{"requestId": 903}}
+	for _, batch := range [][]any{
+		{cancel}, {}, slices.Repeat([]any{call(900, "electron_click", "#a")}, 101),
+		{
+			call(901, "electron_click", "#b"), call(902, "electron_click", "#a"), call(903, "electron_wait_for_selector", "#never"),
+			cancel, A{"jsonrpc": "2.0", "id": 904, "method": "ping"}, 7,
+		},
+	} {
+		line, _ := json.Marshal(batch)
+		s.WriteLine(line)
+	}
+	harness.Eventually(t, "the batch is answered", func() bool { return len(s.Batches()) > 0 })
+	app.SawOnly("b", "a")
+	var answered []int
+	for _, response := range slices.Concat(append(s.Batches(), s.Unasked())...) {
+		if response.ID != nil && response.Error == nil {
+			answered = append(answered, *response.ID)
+		} else {
+			answered = append(answered, response.Error.Code)
+		}
+	}
+	if slices.Sort(answered); !slices.Equal(answered, []int{-32700, -32600, -32600, 901, 902, 904}) || len(s.Batches()[0]) != 4 {
+		t.Errorf("answered with %v", answered)
+	}
+}
+
 func TestAStatelessClientNeedsNoHandshake(t *testing.T) {
 	meta := A{"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": A{}}
 	s := harness.Start(t)

@@ -23,26 +23,29 @@ const (
 	maxHeld = 2 * maxRequest
 )
 
-func (c *conversation) startCall(ctx context.Context, r *request) {
+func (c *conversation) startCall(ctx context.Context, r *request, respond func([]byte)) {
+	serving := ctx
 	ctx, cancel := context.WithCancel(ctx)
 	if err := c.calls.add(string(r.ID), flight{cancel, len(r.Params.Arguments)}); err != nil {
 		cancel()
-		c.refuse(r.ID, mcp.INVALID_REQUEST, err.Error())
+		respond(refusal(r.ID, mcp.INVALID_REQUEST, err.Error()))
 		return
 	}
 	ctx = c.tools.Arrive(ctx, r.Params.Name)
-	c.running.Go(func() {
+	c.crew.run(serving, func() {
 		defer cancel()
 		var progress *reporter
 		if token := r.Params.Meta.ProgressToken; token.Kind() == '0' || token.Kind() == '"' {
-			progress = newReporter(token, c.send)
+			progress = newReporter(token, c.write)
 			ctx = tool.WithProgress(ctx, progress.report)
 		}
 		reply := c.tools.Call(ctx, r.Params.Name, r.Params.Arguments)
 		progress.stop()
-		if c.calls.remove(string(r.ID)) { // A cancelled request gets no response.
-			c.write(c.response(r, reply))
+		var response []byte
+		if c.calls.remove(string(r.ID)) { // A cancelled request gets none.
+			response = c.response(r, reply)
 		}
+		respond(response)
 	})
 }
 

@@ -19,7 +19,7 @@ const (
 // Each gap is 1.6 times the last, so that twelve of them span the longest call.
 type reporter struct {
 	token codec.Raw
-	send  func(message any)
+	send  func(line []byte)
 
 	mu   sync.Mutex
 	due  time.Time
@@ -28,7 +28,7 @@ type reporter struct {
 	left int
 }
 
-func newReporter(token codec.Raw, send func(any)) *reporter {
+func newReporter(token codec.Raw, send func([]byte)) *reporter {
 	return &reporter{token: token, send: send, due: time.Now().Add(firstReport), gap: firstReport, last: -1, left: maxReports}
 }
 
@@ -39,11 +39,11 @@ func (r *reporter) report(done, total float64, message string) {
 		return
 	}
 	r.left, r.last, r.due, r.gap = r.left-1, done, time.Now().Add(r.gap), r.gap*8/5
-	r.send(map[string]any{
+	r.send(encode(map[string]any{
 		"jsonrpc": mcp.JSONRPC_VERSION,
 		"method":  "notifications/progress",
 		"params":  mcp.ProgressNotificationParams{ProgressToken: json.RawMessage(r.token), Progress: done, Total: total, Message: message},
-	})
+	}))
 }
 
 func (r *reporter) stop() {

@@ -47,9 +47,9 @@ type conversation struct {
 	tools   Tools
 	library *server.MCPServer
 	// stamp is the members that a result has when there was no handshake.
-	stamp   []byte
-	running sync.WaitGroup
-	calls   inFlight
+	stamp []byte
+	crew  crew
+	calls inFlight
 
 	writing sync.Mutex
 	out     io.Writer
@@ -57,7 +57,7 @@ type conversation struct {
 
 // Serve answers requests from in until it ends or ctx does. A read blocked on in is left behind.
 func Serve(ctx context.Context, tools Tools, options Options, in io.Reader, out io.Writer) error {
-	c := &conversation{tools: tools, library: newLibrary(tools.Tools(), options), out: out}
+	c := &conversation{tools: tools, library: newLibrary(tools.Tools(), options), crew: crew{next: make(chan func())}, out: out}
 	c.stamp = fmt.Appendf(nil, `,"resultType":"complete","_meta":{%q:{"name":%s,"version":%s}}`,
 		mcp.MetaKeyServerInfo, codec.AppendQuote(nil, options.Name), codec.AppendQuote(nil, options.Version))
 	ctx, cancel := context.WithCancel(ctx)
@@ -66,7 +66,7 @@ func Serve(ctx context.Context, tools Tools, options Options, in io.Reader, out 
 	go func() {
 		err := c.read(ctx, bufio.NewReaderSize(in, 64<<10))
 		defer time.AfterFunc(lastWords, cancel).Stop()
-		c.running.Wait()
+		c.crew.running.Wait()
 		ended <- err
 	}()
 	select {
@@ -81,11 +81,13 @@ func (c *conversation) read(ctx context.Context, in *bufio.Reader) error {
 	for ctx.Err() == nil {
 		line, err := readLine(in)
 		if big, ok := errors.AsType[*tooLong](err); ok {
-			c.refuse(big.id(), mcp.INVALID_REQUEST, big.Error())
+			c.write(refusal(big.id(), mcp.INVALID_REQUEST, big.Error()))
 			continue
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-			c.handle(ctx, line)
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); bytes.HasPrefix(line, []byte("[")) {
+			c.handleBatch(ctx, line)
+		} else if len(line) > 0 {
+			c.handle(ctx, line, c.write)
 		}
 		if errors.Is(err, io.EOF) {
 			break
@@ -120,30 +122,35 @@ func (r *request) statesItsProtocol() bool {
 	return version == "" || mcp.IsValidProtocolVersion(version) && (!mcp.IsModernProtocol(version) || r.Params.Meta.Capabilities.Kind() == '{')
 }
 
-func (c *conversation) handle(ctx context.Context, line []byte) {
+// handle calls respond once, with nil if the message gets no response.
+func (c *conversation) handle(ctx context.Context, line []byte, respond func([]byte)) {
 	var r request
 	sound := codec.Unmarshal(line, &r) == nil && r.Version == mcp.JSONRPC_VERSION
 	asks := sound && (r.ID.Kind() == '0' || r.ID.Kind() == '"')
 	switch method := mcp.MCPMethod(r.Method); {
 	case asks && method == mcp.MethodToolsCall && r.statesItsProtocol():
-		c.startCall(ctx, &r)
-		return
+		c.startCall(ctx, &r, respond)
 	case asks && method == mcp.MethodToolsList && r.Params.Cursor != "":
-		c.refuse(r.ID, mcp.INVALID_PARAMS, "The tool list is one page, and takes no cursor.")
-		return
+		respond(refusal(r.ID, mcp.INVALID_PARAMS, "The tool list is one page, and takes no cursor."))
 	case sound && method == "notifications/cancelled":
 		c.calls.cancel(string(r.Params.RequestID))
-		return
+		respond(nil)
+	default:
+		respond(c.askLibrary(ctx, line))
 	}
-	// Nothing that the server lists ever changes, so the library holds no request open, not even a subscription.
+}
+
+// askLibrary returns at once: nothing that the server lists ever changes, so no request is held open, not even a subscription.
+func (c *conversation) askLibrary(ctx context.Context, line []byte) []byte {
 	notices := make(mailbox, 1)
 	response := c.library.HandleMessage(c.library.WithContext(ctx, notices), line)
 	if len(notices) > 0 {
-		c.send(<-notices)
+		c.write(encode(<-notices))
 	}
-	if response != nil {
-		c.send(response)
+	if response == nil {
+		return nil
 	}
+	return encode(response)
 }
 
 // mailbox is the library's session for one request. It takes the acknowledgement of a subscription.
@@ -154,21 +161,23 @@ func (mailbox) Initialized() bool                                     { return t
 func (mailbox) SessionID() string                                     { return "" }
 func (m mailbox) NotificationChannel() chan<- mcp.JSONRPCNotification { return m }
 
-func (c *conversation) refuse(id codec.Raw, code int, message string) {
-	c.send(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": json.RawMessage(id), "error": mcp.JSONRPCErrorDetails{Code: code, Message: message}})
+func refusal(id codec.Raw, code int, message string) []byte {
+	return encode(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": json.RawMessage(id), "error": mcp.JSONRPCErrorDetails{Code: code, Message: message}})
 }
 
-// send uses encoding/json, for which the library's types are written.
-func (c *conversation) send(message any) {
+// encode uses encoding/json, for which the library's types are written.
+func encode(message any) []byte {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	if encoder.Encode(message) == nil {
-		c.write(line.Bytes())
-	}
+	_ = encoder.Encode(message) // It writes all or nothing.
+	return line.Bytes()
 }
 
 func (c *conversation) write(line []byte) {
+	if line == nil {
+		return
+	}
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	_, _ = c.out.Write(line) // A client that has gone also ends the input.

@@ -1,0 +1,5 @@
+package cli
+
+import "os"
+
+func requests() *os.File { return os.Stdin }
