@@ -20,7 +20,7 @@ func chart(results []result) string {
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" font-family="sans-serif" font-size="12" fill="#23222b">`+"\n", width, height)
 	fmt.Fprintf(&svg, "<rect width=\"%d\" height=\"%d\" rx=\"8\" fill=\"#fff\"/>\n", width, height)
 	text(16, 26, `font-size="15" font-weight="bold"`, "Times faster than the best peer")
-	text(16, 44, `fill="#62606e"`, "Medians, on a logarithmic scale. A tick marks the goal, and a bar that falls short of it is orange.")
+	text(16, 44, `fill="#62606e"`, "Medians, on a logarithmic scale. A tick marks the goal. A bar that falls short is orange, or grey if a bare relay to Electron does too.")
 	for y, j := range jobs() {
 		text(16, top+y*line+15, "", j.title)
 	}
@@ -41,8 +41,11 @@ func chart(results []result) string {
 			}
 			length := func(ratio float64) int { return int(decade * min(max(math.Log10(ratio), -0.4), 2)) }
 			bar, colour := length(ratio), "#5b4bdb"
-			if r.verdict() == "missed" {
+			switch r.verdict() {
+			case "missed":
 				colour = "#e59a1c"
+			case "bound":
+				colour = "#9b98a8"
 			}
 			fmt.Fprintf(&svg, "<path d=\"M%d %dh%d\" stroke=\"%s\" stroke-width=\"14\"/>\n", axis, y+11, bar, colour)
 			fmt.Fprintf(&svg, "<path d=\"M%d %dv20\" stroke=\"#23222b\"/>\n", axis+length(r.times), y+1)

@@ -71,6 +71,10 @@ func choiceFlag(c *choice, name string, known []string) {
 }
 
 func main() {
+	if slices.Equal(os.Args[1:], []string{relayCommand}) {
+		serveRelay()
+		return
+	}
 	b := &bench{}
 	var rows, pageNames []string
 	for _, s := range suites() {
@@ -81,7 +85,7 @@ func main() {
 	}
 	choiceFlag(&b.only.rows, "rows", rows)
 	choiceFlag(&b.only.pages, "pages", pageNames)
-	choiceFlag(&b.only.servers, "servers", []string{ours, stagewright, driver, playwright, agentBrowser, laststance})
+	choiceFlag(&b.only.servers, "servers", []string{ours, stagewright, driver, playwright, agentBrowser, laststance, floor})
 	flag.Float64Var(&b.patience, "patience", 1, "multiplies the time that each row may spend on samples")
 	flag.Parse()
 	peers.Main(b.run)

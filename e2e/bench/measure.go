@@ -166,7 +166,7 @@ func (r result) cellOf(server string) (cell, bool) {
 // rival is the peer that the goal is judged against.
 func (r result) rival() (best cell, found bool) {
 	for _, c := range r.cells {
-		if c.server != ours && c.measured() && (r.versus == "" || r.versus == c.server) && (!found || c.median() < best.median()) {
+		if c.server != ours && c.server != floor && c.measured() && (r.versus == "" || r.versus == c.server) && (!found || c.median() < best.median()) {
 			best, found = c, true
 		}
 	}
@@ -183,7 +183,8 @@ func (r result) ratio() (float64, bool) {
 	return rival.median() / our.median(), true
 }
 
-// verdict is "met", "missed", or empty when there is no goal or nothing to judge it by.
+// verdict is "met" or "missed"; "bound" for a missed goal that the floor misses too; or empty when
+// there is no goal or nothing to judge it by.
 func (r result) verdict() string {
 	our, ran := r.cellOf(ours)
 	rival, rivalled := r.rival()
@@ -195,6 +196,9 @@ func (r result) verdict() string {
 		return "missed"
 	case r.atMost > 0 && our.median() <= r.atMost, rivalled && our.median()*r.times <= rival.median():
 		return "met"
+	}
+	if least, _ := r.cellOf(floor); rivalled && least.measured() && least.median()*r.times > rival.median() {
+		return "bound"
 	}
 	return "missed"
 }

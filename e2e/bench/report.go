@@ -131,6 +131,8 @@ func table(results []result) string {
 		switch r.verdict() {
 		case "missed":
 			goal += ", **missed**"
+		case "bound":
+			goal += ", *below the floor*"
 		case "":
 			goal = ""
 		}
@@ -159,8 +161,8 @@ func figures(results []result) string {
 	for _, r := range results {
 		verdicts[r.verdict()]++
 	}
-	return fmt.Sprintf("\nMeasured by `make bench` on %s.\nOf %d goals, %d are met.\n\n![How many times faster than the best peer, by call and page](%s)\n%s\n",
-		hardware(), verdicts["met"]+verdicts["missed"], verdicts["met"], filepath.Base(docsChart), tables(results))
+	return fmt.Sprintf("\nMeasured by `make bench` on %s.\nOf %d goals, %d are met, %d ask for less time than the floor, and %d others are missed.\n\n![How many times faster than the best peer, by call and page](%s)\n%s\n",
+		hardware(), verdicts["met"]+verdicts["bound"]+verdicts["missed"], verdicts["met"], verdicts["bound"], verdicts["missed"], filepath.Base(docsChart), tables(results))
 }
 
 func between(page, content string) (string, error) {

@@ -19,9 +19,9 @@ const (
 )
 
 func entryRows(b *bench) {
-	race := func(name string, r row, sample func(*seat) float64) {
+	race := func(name string, r row, sample func(*seat) float64, more ...server) {
 		if b.only.rows.has(name) {
-			all := b.seats(smallPage, twins()...)
+			all := b.seats(smallPage, append(twins(), more...)...)
 			defer all.close()
 			r.section, r.times = waysIn, 1
 			b.race(r, all.trials(sample)...)
@@ -32,7 +32,7 @@ func entryRows(b *bench) {
 		race("packaged", row{title: "Launch a packaged app, and read", least: 5}, func(s *seat) float64 {
 			s.launchArgs = args
 			return sampleLaunch(s)
-		})
+		}, floorServer())
 	}
 	race("attach", row{title: "Attach, read and detach", least: 15}, func(s *seat) float64 {
 		s.besideApp()

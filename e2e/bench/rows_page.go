@@ -66,7 +66,7 @@ func pageRows(b *bench) {
 			}
 			return small
 		}
-		all := b.seats(p.address, contenders()...)
+		all := b.seats(p.address, append(contenders(), floorServer())...)
 		for _, j := range jobs() {
 			if b.only.rows.has(j.name) {
 				b.raceJob(row{section: everyday, title: j.title, page: p.title, times: goal(j.small, j.large)}, j, all)
@@ -75,7 +75,7 @@ func pageRows(b *bench) {
 		if b.only.rows.has("memory") {
 			r := row{section: everyday, title: "Server memory afterwards", page: p.title, unit: "MB", times: goal(5, 8), versus: stagewright, once: true}
 			// A server that had to be killed no longer holds what the calls cost it.
-			survivors := slices.DeleteFunc(slices.Clone(all), func(s *seat) bool { return s.abandoned })
+			survivors := slices.DeleteFunc(slices.Clone(all), func(s *seat) bool { return s.abandoned || s.name == floor })
 			b.race(r, survivors.trials(func(s *seat) float64 { return s.ready().memory() })...)
 		}
 		all.close()

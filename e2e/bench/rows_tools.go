@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 const (
@@ -30,6 +31,8 @@ func storyRows(b *bench) {
 	for _, s := range all {
 		s.launchArgs = A{"instrumentNative": true}
 	}
+	least := b.seats(page, floorServer())
+	defer least.close()
 	upload := filepath.Join(b.tempDir(), "upload.txt")
 	check(os.WriteFile(upload, []byte("upload"), 0o644))
 
@@ -45,7 +48,7 @@ func storyRows(b *bench) {
 		{"clock", pluginTools, 2, clockSteps}, // last, since a fake clock stays
 	} {
 		if b.only.rows.has(st.name) {
-			b.tell(st, all)
+			b.tell(st, slices.Concat(all, least))
 		}
 	}
 	if b.only.rows.has("tools") {

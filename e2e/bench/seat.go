@@ -136,6 +136,9 @@ func (s *seat) launchApp() mcpclient.Result {
 	if s.launch == "start_app" {
 		args["cwd"], args["screenshotsDir"] = s.b.tempDir(), s.b.tempDir()
 	}
+	if s.name == floor {
+		args["text"] = string(must(os.ReadFile("e2e/fixtures/bench/floor.js")))
+	}
 	for name, value := range s.launchArgs {
 		if args[name] = value; value == nil {
 			delete(args, name)

@@ -14,6 +14,8 @@ const (
 	playwright   = "playwright-mcp"
 	agentBrowser = "agent-browser"
 	laststance   = "laststance"
+	// floor is no peer: it is the least that any server must ask of Electron.
+	floor = "floor"
 	// alone is the app by itself, which some rows set beside the servers.
 	alone = "no server"
 )

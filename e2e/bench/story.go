@@ -60,7 +60,12 @@ func (b *bench) tell(st story, all seats) {
 			for turn := range all {
 				who := (turn + round) % len(all)
 				s, c := all[who], &results[i].cells[who]
-				if c.err == nil && (s.name == ours || !steps[i].oursAlone) {
+				switch least := floorOf(steps[i].tool); {
+				case c.err != nil, s.name != ours && steps[i].oursAlone, s.name == floor && least.tool == "":
+				case s.name == floor:
+					s.ready().app.ask("state") // The others' calls follow such a question too.
+					c.take(func() float64 { return took(s.do(least.tool, least.args)) })
+				default:
 					c.take(func() float64 { return s.ready().play(scripts[who][i]) })
 				}
 			}
