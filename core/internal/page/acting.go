@@ -35,9 +35,12 @@ func NotePassword(ctx context.Context) {
 	}
 }
 
-// Document is the current document of a surface, with no element.
+// Document is the current document of a surface, with no element. Its world has what plugins may call.
 func (p *Page) Document(ctx context.Context, s *surface.Surface) (Found, error) {
 	d, err := p.memory.document(ctx, s)
+	if err == nil {
+		d.load(refsPart)
+	}
 	return Found{Surface: s, document: d}, err
 }
 

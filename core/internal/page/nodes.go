@@ -161,7 +161,7 @@ func (d *document) webviewOf(ctx context.Context, guest *surface.Surface, group 
 		if err != nil {
 			return 0, err
 		}
-		var reply evaluation[any]
+		var reply devtools.Evaluation[any]
 		params := map[string]any{"objectId": object, "functionDeclaration": "function () { return this." + method + "() }", "silent": true}
 		if err := d.cdp.Call(ctx, "Runtime.callFunctionOn", params, &reply); err != nil {
 			return 0, err

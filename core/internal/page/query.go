@@ -39,7 +39,6 @@ type request struct {
 	Fn     string `json:"fn"`
 	Args   any    `json:"args,omitzero"`
 	Aim    *aim   `json:"aim,omitzero"`
-	Note   bool   `json:"note,omitzero"`
 	Veiled bool   `json:"veiled,omitzero"`
 	Watch  int64  `json:"watch,omitzero"`
 	Seen   int64  `json:"seen,omitzero"`
@@ -52,6 +51,7 @@ type aim struct {
 	Pin      int    `json:"pin,omitzero"`
 	Act      bool   `json:"act,omitzero"`
 	All      bool   `json:"all,omitzero"`
+	Note     bool   `json:"note,omitzero"`
 }
 
 // outcome is the script's answer: a line of JSON, then the result.
@@ -86,6 +86,7 @@ func (r request) mayRunAway() bool {
 }
 
 func (d *document) start(r request) (*devtools.Pending, error) {
+	d.load(r.part())
 	params, err := d.invocation("serve", r)
 	if err != nil {
 		return nil, err
@@ -99,6 +100,7 @@ func (d *document) start(r request) (*devtools.Pending, error) {
 
 // tell sends a request whose outcome does not matter.
 func (d *document) tell(r request) {
+	d.load(r.part())
 	if params, err := d.invocation("serve", r); err == nil {
 		d.cdp.Send("Runtime.evaluate", params)
 	}
@@ -183,7 +185,7 @@ func (p *Page) route(ctx context.Context, q Query) (*document, request, error) {
 		r.Aim.Pin = t.pinned.pin
 		return t.pinned.document, r, nil
 	}
-	r.Note = ctx.Value(notesKey{}) != nil
+	r.Aim.Note = ctx.Value(notesKey{}) != nil
 	if err := t.Check(false); err != nil {
 		return nil, r, err
 	}

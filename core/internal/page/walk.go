@@ -54,7 +54,7 @@ func (p *Page) walk(ctx context.Context, t Target, options walkOptions) (*view, 
 		} else if err != nil {
 			return nil, err
 		}
-		r.Note = r.Note && t.Given()
+		r.Aim.Note = r.Aim.Note && t.Given()
 		v, err := p.walkDocument(ctx, d, r, t, options)
 		if !errors.Is(err, surface.ErrDocumentGone) || d.surface == p.surface && errors.Is(err, surface.ErrClosed) && t.ref() == 0 {
 			return v, err

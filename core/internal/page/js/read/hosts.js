@@ -141,8 +141,4 @@ api.ownerSeen = (surface) => {
   return !owner || isSeen(owner);
 };
 
-/** @param {string} surface */
-api.ownerSelector = (surface) => {
-  const owner = frameOwners.get(surface);
-  return owner?.isConnected ? stableSelector(owner) : '';
-};
+Object.assign(exposed, { hostsToProbe, receiveNode, webviews: () => selectAll('webview') });

@@ -1,8 +1,12 @@
-// The page script runs in an isolated world. The server joins the files of this folder into one
-// scope, this one first, and calls the functions of `api` through expose().
+// The page script runs in an isolated world. The server joins the files of a folder into one scope,
+// this one first. It sends read/, refs/ and act/ when each is first needed; a later one sees the
+// declarations of those before it.
 
 /** @type {Record<string, (...args: any[]) => any>} */
 const api = {};
+
+/** What the server can call. @type {Record<string, (...args: any[]) => unknown>} */
+const exposed = { serve: (query) => (query.watch ? watch(query) : look(query)) };
 
 /** An outcome that the server reports under one of its error codes. */
 class Refusal extends Error {
@@ -26,7 +30,6 @@ class BadTarget extends Refusal {}
  * @property {string} fn The function of `api` to run.
  * @property {unknown} [args]
  * @property {Aim} [aim] When present, `fn` gets the element (or null) before `args`.
- * @property {boolean} [note] Also say what a recorder needs to know about the target.
  * @property {boolean} [veiled] The frame or view that shows this document cannot be seen.
  * @property {number} [watch] Wait, under this id, until the outcome's mark is not `seen`.
  * @property {number} [seen]
@@ -37,6 +40,8 @@ class BadTarget extends Refusal {}
 let latestQuery = { fn: '' };
 /** Counts the queries. */
 let looks = 0;
+/** The highest id that a control has been given. */
+let lastId = 0;
 
 /** @type {Map<Function, any>} */
 const scratch = new Map();
@@ -98,10 +103,9 @@ function look(query) {
     if (!run) throw new Error(`the page script has no function ${query.fn}`);
     let result;
     if (query.aim?.all) {
-      result = run(selectAimed(query.aim), query.args);
+      result = run(finder.all(query.aim), query.args);
     } else if (query.aim) {
       const element = resolveAim(query.aim, head);
-      if (query.note) noteTarget(element, query.aim, head);
       result = head.missing ? null : run(element, query.args);
     } else {
       result = run(query.args);
@@ -123,19 +127,4 @@ class Listing {
     this.text = text;
     this.needs = needs;
   }
-}
-
-/** What the server can call. */
-function expose() {
-  // For the scripts of plugins, which run in this world too.
-  Object.assign(globalThis, { stagewright: { refOf, selectAll, stableSelector } });
-  return {
-    serve: (/** @type {Query} */ query) => (query.watch ? watch(query) : look(query)),
-    hostsToProbe,
-    plainHosts,
-    receiveListeners,
-    webviews: () => selectAll('webview'),
-    receiveNode,
-    pinnedElement,
-  };
 }

@@ -1,61 +1,22 @@
-// From a ref or a selector to one element.
+// Targets that are refs, or are about to be acted on.
 
-/**
- * @typedef {object} Aim
- * @property {number} [id] A ref, as this document counts them.
- * @property {string} [selector]
- * @property {number} [pin] An element that an earlier query found.
- * @property {boolean} [all] Whether every match of the selector is wanted, as a list.
- * @property {boolean} [act] Whether the element is about to be acted on.
- */
-
-let lastPin = 0;
-/** @type {Map<number, WeakRef<Element>>} */
-const pinned = new Map();
-/** @type {WeakMap<Element, number>} */
-const pinOf = new WeakMap();
-const MOST_PINS = 512;
-
-/**
- * Finds the target, and tells the server about it in `head`.
- * @param {Aim} aim
- * @param {Record<string, unknown>} head
- * @returns {Element | null}
- */
-function resolveAim(aim, head) {
-  let element;
-  if (aim.pin) element = pinned.get(aim.pin)?.deref();
-  else if (aim.id) element = resolveRef(aim.id, !!aim.act);
-  else if (aim.selector) element = resolveSelector(aim.selector, !!aim.act, head);
-  else {
-    if (aim.act) aimAt(null);
-    return null;
-  }
-  if (!element?.isConnected) {
-    head.missing = true;
-    return null;
-  }
-  head.pin = pinElement(element);
-  return element;
-}
-
-/** @param {Aim} aim */
-function selectAimed({ id, selector }) {
-  if (!id) return selectAll(selector ?? '');
-  const element = resolveRef(id, false);
-  return element?.isConnected ? [element] : [];
-}
-
-/** @param {Element} element */
-function pinElement(element) {
-  let pin = pinOf.get(element);
-  if (!pin || !pinned.has(pin) || pin < lastPin - MOST_PINS / 2) {
-    pinOf.set(element, (pin = ++lastPin));
-    pinned.set(pin, new WeakRef(element));
-    pinned.delete(pin - MOST_PINS);
-  }
-  return pin;
-}
+const plainFinder = finder;
+finder = {
+  one(aim, head) {
+    let element;
+    if (aim.id) element = resolveRef(aim.id, !!aim.act);
+    else if (aim.act && !aim.pin) element = onlyVisible(matchesOf(aim, head), head);
+    else element = plainFinder.one(aim, head);
+    if (aim.note && (element?.isConnected || !(aim.id || aim.selector)))
+      noteTarget(element ?? null, aim, head);
+    return element;
+  },
+  all(aim) {
+    if (!aim.id) return plainFinder.all(aim);
+    const element = resolveRef(aim.id, false);
+    return element?.isConnected ? [element] : [];
+  },
+};
 
 /**
  * @param {number} id
@@ -88,15 +49,10 @@ function reading({ role, name, pieces }, setting = []) {
 
 /**
  * A read takes the first match. An action takes the only visible one.
- * @param {string} selector
- * @param {boolean} act
+ * @param {Element[]} matches
  * @param {Record<string, unknown>} head
  */
-function resolveSelector(selector, act, head) {
-  const matches = selectAll(selector);
-  head.matches = matches.length;
-  if (matches.length === 0) head.probe = hasUnprobedHosts();
-  if (!act) return matches[0];
+function onlyVisible(matches, head) {
   const visible = matches.length > 1 ? matches.filter(isLaidOut) : matches;
   if (visible.length > 1) {
     head.rivals = visible.slice(0, 10).map((element) => {
@@ -120,13 +76,7 @@ function resolveSelector(selector, act, head) {
  * @param {Record<string, unknown>} head
  */
 function noteTarget(element, aim, head) {
-  if (head.missing) return;
   const field = element instanceof HTMLLabelElement ? element.control : (element ?? activeElement());
   head.password = isPassword(field) || !!field?.querySelector('input[type=password]');
   if (element && aim.id) head.selector = stableSelector(element);
-}
-
-/** @param {number} pin */
-function pinnedElement(pin) {
-  return pinned.get(pin)?.deref() ?? null;
 }

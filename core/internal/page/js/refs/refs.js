@@ -33,7 +33,6 @@
  * @property {number} [ref] The session's number.
  */
 
-let lastId = 0;
 /** @type {Map<number, Known>} */
 const knownById = new Map();
 /** @type {WeakMap<Element, Known>} */
@@ -63,16 +62,6 @@ function identify(element, role = roleOf(element) || 'generic', name = listedNam
 function currentRow(element, known) {
   const before = known?.up ? ancestorAt(element, known.up) : null;
   return rowOf(element) ?? (before && rowPieces(before, element).length > 0 ? before : null);
-}
-
-/**
- * The name under which a control is listed. One that is merely clickable is named by its text.
- * @param {Element} element
- * @param {string} role
- */
-function listedName(element, role) {
-  if (CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role)) return nameOf(element, role);
-  return clip(authoredName(element) || contentName(element, 120) || hintedName(element), 120);
 }
 
 /**

@@ -81,3 +81,12 @@ function stableSelector(element) {
   const tag = CSS.escape(element.localName);
   return `${tag} >> nth=${selectAll(tag).indexOf(element)}`;
 }
+
+/** @param {string} surface */
+api.ownerSelector = (surface) => {
+  const owner = frameOwners.get(surface);
+  return owner?.isConnected ? stableSelector(owner) : '';
+};
+
+// For the scripts of plugins, which run in this world too.
+Object.assign(globalThis, { stagewright: { refOf, selectAll, stableSelector } });

@@ -60,3 +60,5 @@ function delegates(element, role) {
   if (inside[12] || element instanceof HTMLLabelElement || shadowOf(element)) return true;
   return !!element.querySelector(CONTROLS) || [...inside].some((each) => listening.has(each));
 }
+
+Object.assign(exposed, { plainHosts, receiveListeners });

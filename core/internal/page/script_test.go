@@ -1,6 +1,7 @@
 package page
 
 import (
+	"io/fs"
 	"strings"
 	"testing"
 )
@@ -20,19 +21,19 @@ func TestInASCII(t *testing.T) {
 
 // bare does not parse, so it would take such a line of a template literal for a comment.
 func TestNoTemplateLineLooksLikeAComment(t *testing.T) {
-	files, err := scriptFiles.ReadDir("js")
+	files, err := fs.Glob(scriptFiles, "js/*/*.js")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, file := range files {
-		source, err := scriptFiles.ReadFile("js/" + file.Name())
+		source, err := scriptFiles.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
 		lines, inTemplate := strings.Split(string(source), "\n"), false
 		for i, code := range strings.Split(bare(string(source)), "\n") {
 			if inTemplate && code != strings.TrimSpace(lines[i]) {
-				t.Errorf("%s:%d would be cut from its template", file.Name(), i+1)
+				t.Errorf("%s:%d would be cut from its template", file, i+1)
 			}
 			inTemplate = inTemplate != (strings.Count(code, "`")%2 == 1)
 		}

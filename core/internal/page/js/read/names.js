@@ -32,6 +32,16 @@ function nameOf(element, role = roleOf(element)) {
 }
 
 /**
+ * The name under which a control is listed. One that is merely clickable is named by its text.
+ * @param {Element} element
+ * @param {string} role
+ */
+function listedName(element, role) {
+  if (CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role)) return nameOf(element, role);
+  return clip(authoredName(element) || contentName(element, 120) || hintedName(element), 120);
+}
+
+/**
  * The name from ARIA attributes, labels and the like.
  * @param {Element} element
  */

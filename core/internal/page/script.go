@@ -1,0 +1,118 @@
+package page
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+)
+
+//go:embed js/*/*.js
+var scriptFiles embed.FS
+
+// part is a folder of the page script. A document is sent each when it first needs it, because a
+// renderer takes a millisecond for every 20 KB. A part runs within the scope of the one before.
+type part int
+
+const (
+	readPart part = iota
+	refsPart
+	actPart
+)
+
+var partFolders = [...]string{readPart: "js/read", refsPart: "js/refs", actPart: "js/act"}
+
+// pageScript is the script as it is sent.
+type pageScript struct {
+	// sources are expressions. The first gives the object that the server calls.
+	sources [len(partFolders)]string
+	// homes has the part that declares each function of api.
+	homes map[string]part
+}
+
+var script = sync.OnceValue(func() *pageScript {
+	s := &pageScript{homes: map[string]part{}}
+	for at, folder := range partFolders {
+		names, _ := fs.Glob(scriptFiles, folder+"/*.js") // Embedded files cannot fail to be read.
+		if first := slices.Index(names, folder+"/api.js"); first > 0 {
+			names[0], names[first] = names[first], names[0]
+		}
+		var code strings.Builder
+		for _, name := range names {
+			source, _ := scriptFiles.ReadFile(name)
+			code.WriteString(inASCII(bare(string(source))))
+		}
+		for _, rest := range strings.Split(code.String(), "\napi.")[1:] {
+			name, _, _ := strings.Cut(rest, " =")
+			s.homes[name] = part(at)
+		}
+		s.sources[at] = "(() => {'use strict';\n" + code.String() + "exposed.extend = (source) => void eval(source); return exposed})()"
+	}
+	return s
+})
+
+// part is the last one that a request needs.
+func (r request) part() part {
+	needed := script().homes[r.Fn]
+	if r.Aim != nil && (r.Aim.ID != 0 || r.Aim.Act || r.Aim.Note) {
+		return max(needed, refsPart)
+	}
+	return needed
+}
+
+// load sends the parts up to last that the document lacks, ahead of the call that needs them and in
+// the same round trip.
+func (d *document) load(last part) {
+	d.loading.Lock()
+	defer d.loading.Unlock()
+	for next := part(len(d.parts)); next <= last; next++ {
+		source := script().sources[next]
+		if next == readPart {
+			source = "void (globalThis." + d.memory.global + " = " + source + ")"
+		} else {
+			source = d.memory.global + ".extend(" + string(codec.AppendQuote(nil, source)) + ")"
+		}
+		d.parts = append(d.parts, d.cdp.Start("Runtime.evaluate", d.expression(source)))
+	}
+}
+
+// bare drops indentation and the comments that begin a line, which are over a third of what each new
+// document would be sent. Lines keep their numbers.
+func bare(source string) string {
+	var code strings.Builder
+	inComment := false
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		if inComment || strings.HasPrefix(line, "/*") {
+			var closed bool
+			_, line, closed = strings.Cut(line, "*/")
+			inComment = !closed
+		}
+		if !strings.HasPrefix(line, "//") {
+			code.WriteString(line)
+		}
+		code.WriteByte('\n')
+	}
+	return code.String()
+}
+
+// inASCII escapes all other characters. One of them would have V8 hold the whole script in two bytes each.
+func inASCII(source string) string {
+	code := make([]byte, 0, len(source))
+	for _, r := range source {
+		if r < utf8.RuneSelf {
+			code = utf8.AppendRune(code, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			code = fmt.Appendf(code, `\u%04x`, unit)
+		}
+	}
+	return string(code)
+}
