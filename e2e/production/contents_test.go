@@ -71,3 +71,20 @@ func TestFusesOfARealElectron(t *testing.T) {
 		Want("artifact_type", "linux-unpacked").Want("passed", false).Want("summary", harness.A{"pass": 1, "fail": 1, "unknown": 0}).
 		Want("checks.0.id", "fuses").Has("checks.0.detail", "RunAsNode is disabled")
 }
+
+func TestOnlyWhatIsInsideTheAppRootIsValidated(t *testing.T) {
+	w := newWorkshop(t)
+	w.write(files{"outside/resources/app/.env": "", "root/app/resources/app/main.js": "", "root/app/notes.exe": "", "root/shared/a.js": "", "root/a.asar": ""})
+	link := func(name, target string) { w.must(os.Symlink(w.path(target), w.path(name))) }
+	link("root/app/resources/app/shared", "root/shared")
+	link("root/shared/loop", "root/app")
+	s := harness.Start(t, "--plugin", "production", "--app-root", w.path("root"))
+	s.OK("production_validate", harness.A{"appPath": w.path("root/app"), "checks": []string{"asar"}}).Want("passed", true)
+
+	link("root/linked", "outside")
+	link("root/shared/deep", "outside/resources")
+	link("root/a.asar.unpacked", "outside")
+	for _, name := range []string{"outside", "absent", "root/linked", "root/app", "root/app/notes.exe", "root/a.asar"} {
+		s.Fail("BAD_ARGUMENT", "production_validate", harness.A{"appPath": w.path(name)}).Has("error", "outside the app root").Lacks("", ".env")
+	}
+}

@@ -2,7 +2,11 @@ package production
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+
+	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/confine"
 )
 
 // check is one row of the table of checks.
@@ -66,9 +70,16 @@ type outcome struct {
 
 // validate runs the chosen checks, or the usual ones for this kind of artifact. It never runs the artifact.
 func validate(ctx context.Context, path string, chosen []checkID, settings config) (report, error) {
+	root := confine.Root(sdk.ServerOf(ctx).AppRoot)
+	if err := root.Check("appPath", path); err != nil && filepath.IsAbs(path) {
+		return report{}, err
+	}
 	a, refusal := identify(path)
 	if refusal != nil {
 		return report{}, refusal.With("app_path", path)
+	}
+	if err := a.checkLinks(ctx, root); err != nil {
+		return report{}, err
 	}
 	a.config = settings
 	result := report{AppPath: a.path, ArtifactType: a.kind}

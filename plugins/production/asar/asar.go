@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,7 +93,7 @@ func (a *Archive) add(prefix string, folder node, data *io.SectionReader) error 
 		switch {
 		case len(path) > maxPathSize:
 			return fmt.Errorf("its index holds a path of more than %d bytes", maxPathSize)
-		case name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/\x00"):
+		case name == "." || !filepath.IsLocal(name) || strings.ContainsAny(name, "/\x00"):
 			return fmt.Errorf("its index holds the illegal name %q", path)
 		case entry.Files != nil:
 			if err := a.add(path+"/", entry, data); err != nil {
