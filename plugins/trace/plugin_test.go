@@ -190,7 +190,7 @@ func TestPromotionFiltersRedactsAndPinsReads(t *testing.T) {
 	s.saw("electron_launch", string(launch), `"ok":true,"session_id":"one"`, 1)
 	s.saw("electron_snapshot", `{}`, `"ok":true`, 1)
 	s.saw("electron_get_text", `{"selector":"#pin","window":"one-window-0"}`, `"ok":true,"text":"${env:X}"`, 1)
-	s.saw("ipc_invoke", `{"channel":"c","args":{"pin":"4711"}}`, `"ok":true`, 1)
+	s.saw("ipc_invoke", `{"channel":"c","args":{"pin":"4711"}}`, `"ok":true,"result":{"saved_at":5,"file":"/home/a.txt"}`, 1)
 	s.ok("trace_stop", nil)
 	s.fails("BAD_ARGUMENT", "trace_promote", object{"path": s.path("run.jsonl"), "redactions": []string{"pin"}})
 	s.ok("trace_promote", object{
@@ -199,8 +199,8 @@ func TestPromotionFiltersRedactsAndPinsReads(t *testing.T) {
 	}, `"steps":3,"env":["STAGEWRIGHT_ARGS_PIN"]}`)
 	spec := s.read("specs/a.json")
 	holds(t, spec, `"main": "${specDir}/../app/main.js"`, `"--in=${specDir}/..`, filepath.Base(s.dir)+`2"`,
-		`"window": "$stagewright.session.1-window-0"`, `"text": "${$}{env:X}"`)
-	if strings.Contains(spec, "4711\"") || strings.Contains(spec, "profile") {
+		`"window": "$stagewright.session.1-window-0"`, `"text": "${$}{env:X}"`, `"file": "<absolute-path>"`)
+	if strings.Contains(spec, "4711\"") || strings.Contains(spec, "profile") || strings.Contains(spec, "saved_at") {
 		t.Error(spec)
 	}
 }

@@ -111,7 +111,7 @@ func (s *Spec) expectation(call *tracefile.Call, result tree.Object, assertReads
 		pinned = pinned.With("code", call.Code)
 	}
 	if name := answerOf(call.Tool); assertReads && call.OK && result.Has(name) && result.Get("truncated") != true {
-		answer, _ := s.comparable(tree.Object{{Name: name, Value: result.Get(name)}}).(tree.Object)
+		answer, _ := s.comparable(s.normalise(tree.Object{{Name: name, Value: result.Get(name)}})).(tree.Object)
 		if !strings.Contains(string(tree.Encode(answer)), secret.Redacted) {
 			pinned = answer.MapText(func(_, text string) string { return placeholder.Escape(text) })
 		}
