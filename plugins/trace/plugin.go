@@ -42,6 +42,8 @@ type plugin struct {
 	live *recording
 	// profiles are the folders made for replayed apps, which may run until the server ends.
 	profiles []string
+
+	unwatching sync.WaitGroup
 }
 
 // New returns the plugin.
@@ -62,6 +64,7 @@ func New() sdk.Plugin {
 }
 
 func (p *plugin) teardown(context.Context) (err error) {
+	p.unwatching.Wait()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.live != nil {

@@ -87,7 +87,7 @@ func (p *plugin) start(ctx context.Context, a startArgs) (state, error) {
 	}
 	live.writer, err = tracefile.Create(tracefile.Options{Path: path, Header: header, MaxRecords: p.config.MaxRecords, Fsync: p.config.Fsync})
 	if err != nil {
-		stopWatching(ctx)
+		p.stopWatching(ctx)
 		return state{}, writeFailure(path, err)
 	}
 	p.live = live
@@ -105,13 +105,21 @@ func (p *plugin) stop(ctx context.Context, _ struct{}) (stopped, error) {
 		return stopped{}, writeFailure(writer.Path(), err).Next("The recording goes on: call trace_stop again.")
 	}
 	p.live = nil
-	stopWatching(ctx)
+	p.stopWatching(ctx)
 	info := writer.Info()
 	return stopped{writer.Path(), info.Calls, writer.Tally().Tokens, info.Overflowed, info.Dropped, info.Standing()}, nil
 }
 
-// stopWatching spares the server work. If it fails, calls are still reported, and ignored.
-func stopWatching(ctx context.Context) { _ = sdk.Watch(ctx, sdk.Watching{}) }
+// stopWatching spares the server work. No reply waits for it: until then, or if it fails, calls are reported and ignored.
+func (p *plugin) stopWatching(ctx context.Context) {
+	p.unwatching.Go(func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.live == nil {
+			_ = sdk.Watch(context.WithoutCancel(ctx), sdk.Watching{})
+		}
+	})
+}
 
 func (p *plugin) status(context.Context, struct{}) (state, error) {
 	p.mu.Lock()

@@ -42,8 +42,8 @@ func (k Kind) Check(path string) error {
 		return err
 	}
 	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, headBytes))
-	if err == nil && !k.Is(head) {
+	head := make([]byte, min(stat.Size(), headBytes))
+	if _, err = io.ReadFull(file, head); err == nil && !k.Is(head) {
 		return tool.FileExists.Errorf("%s exists and is not %s.", path, k.Name).With("path", path)
 	}
 	return err
@@ -59,9 +59,12 @@ func (k Kind) Write(path string, fill func(io.Writer) error) (size int64, err er
 	if err != nil {
 		return 0, err
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	out := bufio.NewWriter(file)
+	defer func() {
+		if err != nil {
+			_, _ = file.Close(), os.Remove(file.Name()) // The first failure is the one to report.
+		}
+	}()
+	out := bufio.NewWriterSize(file, 32<<10)
 	if err := fill(out); err != nil {
 		return 0, err
 	}

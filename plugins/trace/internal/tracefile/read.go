@@ -32,7 +32,7 @@ func (e *InvalidError) Error() string {
 // Visit is given each call in turn, with the header of its trace. The next call overwrites it.
 type Visit func(Header, *Call) error
 
-// ReadFile checks the trace at path and passes its calls to visit, holding one line at a time.
+// ReadFile checks the trace at path and passes its calls to visit, holding a few lines at a time.
 func ReadFile(ctx context.Context, path string, visit Visit) (Info, error) {
 	stat, err := os.Stat(path) // Before opening, which would wait for ever on a named pipe.
 	switch {
@@ -48,55 +48,31 @@ func ReadFile(ctx context.Context, path string, visit Visit) (Info, error) {
 		return Info{}, err
 	}
 	defer file.Close()
-	return Read(ctx, file, visit)
+	return Read(ctx, bufio.NewReaderSize(file, int(min(stat.Size(), 64<<10))), visit)
 }
 
 // Read is [ReadFile] for a stream.
 func Read(ctx context.Context, source io.Reader, visit Visit) (Info, error) {
-	lines := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(make([]byte, 64<<10), MaxLineBytes+len("\r\n"))
-	unterminated := false
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, token, err := bufio.ScanLines(data, atEOF)
-		unterminated = advance > 0 && data[advance-1] != '\n'
-		return advance, token, err
-	})
-
+	in := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	var r reader
-	var parsed line
-	number := 0
-	for lines.Scan() {
-		number++
-		if err := ctx.Err(); err != nil {
-			return r.Info, err
-		}
-		text := bytes.TrimSpace(lines.Bytes())
-		if len(text) == 0 {
-			continue
-		}
-		parsed = line{}
-		if err := codec.Unmarshal(text, &parsed); err != nil {
-			// A recorder that is killed leaves the line that it was writing cut short.
-			if unterminated && r.Version == version && !r.Complete && !codec.Raw(text).IsValid() {
-				break
+	var b batch
+	var end error
+	for end == nil {
+		end = b.next(in)
+		for i := range b.lines {
+			if err := ctx.Err(); err != nil {
+				return r.Info, err
 			}
-			return r.Info, &InvalidError{number, fmt.Sprintf("not a line of a trace (%v)", err)}
-		}
-		call, err := r.take(&parsed)
-		if err != nil {
-			return r.Info, &InvalidError{number, err.Error()}
-		}
-		if call != nil {
-			if err := visit(r.Header, call); err != nil {
+			if err := r.pass(&b.lines[i], visit); err != nil {
 				return r.Info, err
 			}
 		}
 	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return r.Info, &InvalidError{number + 1, fmt.Sprintf("longer than the %d bytes that a line may have", MaxLineBytes)}
-	case err != nil:
-		return r.Info, err
+	switch {
+	case errors.Is(end, bufio.ErrTooLong):
+		return r.Info, &InvalidError{r.number + 1, fmt.Sprintf("longer than the %d bytes that a line may have", MaxLineBytes)}
+	case !errors.Is(end, io.EOF):
+		return r.Info, end
 	case r.Version == 0:
 		return r.Info, &InvalidError{Cause: "it is empty"}
 	}
@@ -125,6 +101,30 @@ type line struct {
 type reader struct {
 	Info
 	statedSpent *int
+	// number is that of the last line.
+	number int
+}
+
+// pass checks a line and, if it is a call, gives it to visit.
+func (r *reader) pass(d *decoded, visit Visit) error {
+	r.number++
+	switch {
+	case d.blank():
+		return nil
+	case d.err == nil:
+	case !bytes.HasSuffix(d.text, []byte("\n")) && r.Version == version && !r.Complete && !codec.Raw(d.text).IsValid():
+		return nil // A recorder that is killed leaves the line that it was writing cut short.
+	default:
+		return &InvalidError{r.number, fmt.Sprintf("not a line of a trace (%v)", d.err)}
+	}
+	call, err := r.take(&d.line)
+	if err != nil {
+		return &InvalidError{r.number, err.Error()}
+	}
+	if call == nil {
+		return nil
+	}
+	return visit(r.Header, call)
 }
 
 func (r *reader) take(l *line) (*Call, error) {

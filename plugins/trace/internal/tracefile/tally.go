@@ -3,7 +3,6 @@ package tracefile
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -22,7 +21,7 @@ const (
 type Tally struct {
 	Tokens  int
 	Largest []CallCost
-	tools   map[string]ToolCost
+	tools   map[string]*ToolCost
 }
 
 // ToolCost is what all calls of one tool cost.
@@ -59,26 +58,34 @@ func (t *Tally) Add(call *Call) {
 	t.Tokens += call.Tokens
 	name, _ := tool.Cut(call.Tool, maxToolChars)
 
-	at := slices.IndexFunc(t.Largest, func(c CallCost) bool { return c.Tokens < call.Tokens })
-	if at < 0 {
-		at = len(t.Largest)
+	at := len(t.Largest)
+	for at > 0 && t.Largest[at-1].Tokens < call.Tokens {
+		at--
 	}
-	t.Largest = slices.Insert(t.Largest, at, CallCost{name, call.Tokens, call.StartedAt, call.OK, call.Seq})
-	t.Largest = t.Largest[:min(len(t.Largest), largestKept)]
+	if at < largestKept {
+		t.Largest = slices.Insert(t.Largest[:min(len(t.Largest), largestKept-1)], at, CallCost{name, call.Tokens, call.StartedAt, call.OK, call.Seq})
+	}
 
-	if t.tools == nil {
-		t.tools = map[string]ToolCost{}
-	}
-	if _, known := t.tools[name]; !known && len(t.tools) >= maxTools {
+	if len(t.tools) >= maxTools && t.tools[name] == nil {
 		name = otherTools
 	}
 	cost := t.tools[name]
-	t.tools[name] = ToolCost{name, cost.Calls + 1, cost.Tokens + call.Tokens}
+	if cost == nil {
+		if t.tools == nil {
+			t.tools = map[string]*ToolCost{}
+		}
+		cost = &ToolCost{Tool: name}
+		t.tools[name] = cost
+	}
+	cost.Calls++
+	cost.Tokens += call.Tokens
 }
 
 // ByTool lists the tools, dearest first.
-func (t *Tally) ByTool() []ToolCost {
-	return slices.SortedFunc(maps.Values(t.tools), func(a, b ToolCost) int {
-		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Tool, b.Tool))
-	})
+func (t *Tally) ByTool() (costs []ToolCost) {
+	for _, cost := range t.tools {
+		costs = append(costs, *cost)
+	}
+	slices.SortFunc(costs, func(a, b ToolCost) int { return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Tool, b.Tool)) })
+	return costs
 }

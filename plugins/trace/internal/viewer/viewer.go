@@ -14,6 +14,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/outfile"
@@ -40,6 +41,20 @@ var (
 	//go:embed js/viewer.page.js
 	script string
 )
+
+// parts are what all pages share: the text around each place for the trace's name, and the text after the data.
+type parts struct {
+	before []string
+	after  string
+}
+
+var frame = sync.OnceValue(func() parts {
+	// A browser hashes the script after turning CRLF, as a Windows checkout has it, into LF.
+	digest := sha256.Sum256([]byte(strings.ReplaceAll(script, "\r\n", "\n")))
+	fill := strings.NewReplacer("{{digest}}", base64.StdEncoding.EncodeToString(digest[:]), "/* style */", style, "/* script */", script)
+	before, after, _ := strings.Cut(fill.Replace(page), "{{data}}")
+	return parts{strings.Split(before, "{{name}}"), after}
+})
 
 // Kind recognises a trace's page among other files.
 func Kind() outfile.Kind {
@@ -96,13 +111,13 @@ type row struct {
 // Write reads the trace again and writes its page, a call at a time.
 func (p *Page) Write(ctx context.Context, out io.Writer) error {
 	name := filepath.Base(p.path)
-	// A browser hashes the script after turning CRLF, as a Windows checkout has it, into LF.
-	digest := sha256.Sum256([]byte(strings.ReplaceAll(script, "\r\n", "\n")))
-	fill := strings.NewReplacer("{{name}}", html.EscapeString(name), "{{digest}}", base64.StdEncoding.EncodeToString(digest[:]),
-		"/* style */", style, "/* script */", script)
-	before, after, _ := strings.Cut(page, "{{data}}")
-	if _, err := fill.WriteString(out, before); err != nil {
-		return err
+	for i, part := range frame().before {
+		if i > 0 {
+			_, _ = io.WriteString(out, html.EscapeString(name)) // The next write fails too.
+		}
+		if _, err := io.WriteString(out, part); err != nil {
+			return err
+		}
 	}
 	if err := writeLine(out, overview{
 		name, p.info.StartedAt, p.info.CoreVersion, p.info.Complete, p.info.Overflowed, p.info.Dropped,
@@ -122,7 +137,7 @@ func (p *Page) Write(ctx context.Context, out io.Writer) error {
 	}); err != nil {
 		return err
 	}
-	_, err := fill.WriteString(out, after)
+	_, err := io.WriteString(out, frame().after)
 	return err
 }
 
