@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -54,6 +55,9 @@ type Peer struct {
 	end     context.CancelCauseFunc
 	outbox  *queue
 	notices *queue
+	// jobs leads to the one goroutine that waits, while idle is set, for a request to serve.
+	jobs chan func()
+	idle atomic.Bool
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -78,7 +82,7 @@ type (
 func NewPeer(ctx context.Context, stream Stream) *Peer {
 	life, end := context.WithCancelCause(ctx)
 	return &Peer{
-		stream: stream, life: life, end: end, outbox: newQueue(), notices: newQueue(),
+		stream: stream, life: life, end: end, outbox: newQueue(), notices: newQueue(), jobs: make(chan func()),
 		pending: map[uint64]pending{}, serving: map[uint64]context.CancelFunc{},
 	}
 }
