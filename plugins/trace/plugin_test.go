@@ -232,3 +232,15 @@ func TestReplayReportsWhereARunDeparts(t *testing.T) {
 	s.ok("trace_replay", object{"path": run, "exclude": []string{"electron_launch"}, "stopOnError": true}, `"excluded"`, "stopped_on_error")
 	s.ok("trace_replay", object{"path": run, "maxCalls": 2}, `"replayed":2,"matched":2,"diverged":0,"skipped":1001`, "max_calls")
 }
+
+func TestARunWhoseAppNeverStartedMakesNoSpec(t *testing.T) {
+	s := start(t, nil)
+	s.ok("trace_start", object{"path": s.path("run.jsonl")})
+	s.saw("electron_launch", `{"script":"dev"}`, `"ok":false,"code":"LAUNCH_FAILED"`, 1)
+	s.saw("electron_expect_text", `{"selector":"h1","equals":"Hi"}`, `"ok":false,"code":"NOT_RUNNING"`, 1)
+	s.fails("trace.ARTIFACT_INVALID", "trace_promote", object{"path": s.path("run.jsonl.partial")}, "never started")
+
+	s.saw("electron_launch", `{"script":"start"}`, `"ok":true,"session_id":"one"`, 1)
+	s.ok("trace_stop", nil)
+	s.ok("trace_promote", object{"path": s.path("run.jsonl")}, "mistakes: 1 (electron_launch), 2 (electron_expect_text).", "No step checks")
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/secret"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/placeholder"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/redact"
 	"github.com/electron-stagewright/stagewright-go/plugins/trace/internal/scribe"
@@ -51,8 +52,12 @@ func Promote(ctx context.Context, p Promotion) (Promoted, error) {
 	tooLarge := &tracefile.InvalidError{Cause: fmt.Sprintf("its spec would be larger than %d bytes; leave calls out with exclude", MaxBytes)}
 	sessions, size, ruled := Aliases{}, 0, &redact.Redactor{}
 	var steps []Step
+	var launchFailed, launched, missedApp bool
 	info, err := scribe.Outermost(ctx, p.Trace, func(call *tracefile.Call) error {
 		result := tree.ParseObject(call.Result)
+		launchFailed = launchFailed || (!call.OK && len(Launches(call.Tool, tree.ParseObject(call.Args))) > 0)
+		launched = launched || (call.OK && scribe.SessionOf(result) != "")
+		missedApp = missedApp || call.Code == tool.NotRunning.Name
 		args := sessions.Apply(EachCall(call.Tool, scribe.Template(call), func(tool string, args tree.Object) tree.Object {
 			if IsLaunch(tool) && args.Text("profile") == "app" {
 				args = args.Without("profile") // A test never runs on the user's own data.
@@ -75,6 +80,9 @@ func Promote(ctx context.Context, p Promotion) (Promoted, error) {
 	})
 	if err != nil {
 		return Promoted{}, err
+	}
+	if launchFailed && missedApp && !launched {
+		return Promoted{}, &tracefile.InvalidError{Cause: "its app never started, so its spec would pass only while the app is broken; fix the launch and record again"}
 	}
 	for i, keep := range p.Filter.Keep(steps) {
 		if keep {
@@ -140,12 +148,18 @@ func answerOf(tool string) string {
 }
 
 func (s *Spec) weaknesses(info tracefile.Info) (warnings []string) {
-	var withRefs []string
+	var withRefs, failing []string
 	checks := false
 	for i, step := range s.Steps {
 		args := tree.ParseObject(step.Args)
 		if *step.Expect.OK && scribe.HasRef(args) && len(withRefs) < 20 {
 			withRefs = append(withRefs, fmt.Sprint(i+1))
+		}
+		if !*step.Expect.OK {
+			if len(failing) < 20 {
+				failing = append(failing, fmt.Sprintf("%d (%s)", i+1, step.Tool))
+			}
+			continue
 		}
 		EachCall(step.Tool, args, func(tool string, args tree.Object) tree.Object {
 			checks = checks || step.Expect.Result != nil || slices.ContainsFunc([]string{"expect", "assert", "wait_for"}, func(word string) bool {
@@ -163,6 +177,7 @@ func (s *Spec) weaknesses(info tracefile.Info) (warnings []string) {
 	warn(!info.Complete, "The recording was not stopped, so the spec may lack its last calls.")
 	warn(!slices.ContainsFunc(s.Steps, Step.Launches), "No step launches the app; add one before running the spec.")
 	warn(!checks, "No step checks what the app shows; record an electron_expect_* call, or pass assertReads.")
+	warn(failing != nil, "These steps failed, and the spec expects them to fail again; delete those that were mistakes: "+strings.Join(failing, ", ")+".")
 	warn(withRefs != nil, "These steps keep a ref, for which the trace has no selector: "+strings.Join(withRefs, ", ")+".")
 	return warnings
 }
