@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 )
 
 // ErrNotFound means that the file has no fuses: it is not Electron, or it is older than Electron 12.
@@ -68,6 +69,14 @@ func (w Wire) Off(name string) bool {
 	return state == Disabled || state == Removed
 }
 
+// place is where a file has its fuses, which takes a search through tens of megabytes to find.
+type place struct {
+	file os.FileInfo
+	at   int64
+}
+
+var lastFound atomic.Pointer[place]
+
 // Read returns the fuses of an executable or a macOS bundle, where they are in the Electron framework.
 // Of a universal binary it reads the first architecture.
 func Read(path string) (Wire, error) {
@@ -80,7 +89,17 @@ func Read(path string) (Wire, error) {
 	if err != nil {
 		return Wire{}, err
 	}
-	return Scan(file, info.Size())
+	// Only the place is remembered. The fuses are read anew, and a file that has none there is searched again.
+	if last := lastFound.Load(); last != nil && os.SameFile(last.file, info) {
+		if wire, _, err := search(file, last.at, min(last.at+int64(longest), info.Size())); err == nil {
+			return wire, nil
+		}
+	}
+	wire, at, err := search(file, 0, info.Size())
+	if err == nil {
+		lastFound.Store(&place{info, at})
+	}
+	return wire, err
 }
 
 func carrier(path string) string {
@@ -96,27 +115,39 @@ func carrier(path string) string {
 
 const (
 	sentinel  = "dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"
-	chunkSize = 1 << 20
-	longest   = len(sentinel) + 2 + 255
+	chunkSize = 128 << 10 // It stays in the processor's cache.
+	// rare is the index of a letter of the sentinel that is seldom in code or text. Looking for it is ten times as fast as for the whole.
+	rare    = 25
+	longest = len(sentinel) + 2 + 255
 )
 
 // Scan finds the fuses in a binary of the given size.
 func Scan(binary io.ReaderAt, size int64) (Wire, error) {
-	buffer := make([]byte, min(size, int64(chunkSize+longest)))
-	for start := int64(0); start < size; start += chunkSize {
-		chunk := buffer[:min(size-start, int64(len(buffer)))]
+	wire, _, err := search(binary, 0, size)
+	return wire, err
+}
+
+func search(binary io.ReaderAt, start, end int64) (wire Wire, at int64, err error) {
+	buffer := make([]byte, min(max(end-start, 0), int64(chunkSize+longest)))
+	for ; start < end; start += chunkSize {
+		chunk := buffer[:min(end-start, int64(len(buffer)))]
 		if n, err := binary.ReadAt(chunk, start); n < len(chunk) {
-			return Wire{}, fmt.Errorf("reading fuses: %w", err)
+			return Wire{}, 0, fmt.Errorf("reading fuses: %w", err)
 		}
-		for found := true; found; {
-			if _, chunk, found = bytes.Cut(chunk, []byte(sentinel)); found {
-				if wire, ok := parse(chunk); ok {
-					return wire, nil
+		for from := 0; from+rare < len(chunk); from++ {
+			skip := bytes.IndexByte(chunk[from+rare:], sentinel[rare])
+			if skip < 0 {
+				break
+			}
+			from += skip
+			if after, found := bytes.CutPrefix(chunk[from:], []byte(sentinel)); found {
+				if wire, ok := parse(after); ok {
+					return wire, start + int64(from), nil
 				}
 			}
 		}
 	}
-	return Wire{}, ErrNotFound
+	return Wire{}, 0, ErrNotFound
 }
 
 // parse refuses the sentinel where it is only a string, as it is in any program that reads fuses.

@@ -47,6 +47,19 @@ func TestABundleIsReadThroughItsFramework(t *testing.T) {
 	}
 }
 
+func TestAFileThatChangesIsReadAnew(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "electron")
+	const flipped = sentinel + "\x01\x04" + "1r11"
+	for _, content := range []string{"head" + wire, "head" + flipped, "a longer head" + wire, flipped} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Read(path); err != nil || got.Off(Inspect) != (content[len(content)-1] == '0') {
+			t.Errorf("%q: %v, %v", content, got, err)
+		}
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	f.Add([]byte(wire))
 	f.Add([]byte(sentinel + sentinel + "\x01\xff0"))
