@@ -91,9 +91,9 @@ func Run(ctx context.Context, config Config) Report {
 		runs = found("electron", Pass, "Electron %s is at %s.", server.Electron, electron)
 	}
 	var project Check
-	report.Runtime.Project, project = checkProject(ctx, config.AppRoot, server.Electron)
+	report.Runtime.Project, project = checkProject(ctx, config.AppRoot, electron, server.ElectronRuntime)
 	report.Checks = []Check{
-		runs, checkLibraries(ctx, electron), checkSandbox(ctx, electron), checkDisplay(config.Headless),
+		runs, checkLibraries(ctx, electron, err == nil), checkSandbox(ctx, electron), checkDisplay(config.Headless),
 		checkAppRoot(config.AppRoot), checkScreenshotDir(config.ScreenshotDir), checkEval(config), project,
 	}
 	return report

@@ -73,7 +73,7 @@ func probe(ctx context.Context, electron string) (*Versions, error) {
 }
 
 // checkProject compares the project with itself and with the Electron that launches use by default.
-func checkProject(ctx context.Context, root, defaultVersion string) (*Project, Check) {
+func checkProject(ctx context.Context, root, usual string, usualVersions *Versions) (*Project, Check) {
 	const id = "project_runtime"
 	if root == "" {
 		return nil, found(id, Skip, "There is no --app-root.")
@@ -91,7 +91,9 @@ func checkProject(ctx context.Context, root, defaultVersion string) (*Project, C
 	if err == nil && confine.Root(root).Check("executablePath", electron) != nil {
 		err = fmt.Errorf("%s is outside the app root", electron)
 	}
-	if err == nil {
+	if err == nil && electron == usual && usualVersions != nil {
+		p.Target = usualVersions
+	} else if err == nil {
 		p.Target, err = probe(ctx, electron)
 	}
 	if err != nil {
@@ -106,8 +108,8 @@ func checkProject(ctx context.Context, root, defaultVersion string) (*Project, C
 		return p, found(id, Warn, "Built for another ABI than Electron's %s: %s.", p.Target.NodeModuleVersion, strings.Join(stale, ", ")).
 			fix("Run npx @electron/rebuild.")
 	}
-	if defaultVersion != "" && defaultVersion != version {
-		return p, found(id, Warn, "The project has Electron %s, but launches use %s.", version, defaultVersion).
+	if usualVersions != nil && usualVersions.Electron != version {
+		return p, found(id, Warn, "The project has Electron %s, but launches use %s.", version, usualVersions.Electron).
 			fix(`Unset ELECTRON_OVERRIDE_DIST_PATH, or launch with runtime "project".`)
 	}
 	return p, found(id, Pass, "The project has Electron %s.", version)

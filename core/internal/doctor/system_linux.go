@@ -12,9 +12,13 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
 )
 
-func checkLibraries(ctx context.Context, electron string) Check {
-	if electron == "" {
+func checkLibraries(ctx context.Context, electron string, ran bool) Check {
+	complete := found("libraries", Pass, "Electron finds all of its libraries.")
+	switch {
+	case electron == "":
 		return found("libraries", Skip, "There is no Electron to check.")
+	case ran: // The loader has just found each one that ldd would list.
+		return complete
 	}
 	listing, err := exec.CommandContext(ctx, "ldd", electron).Output()
 	if err != nil {
@@ -27,7 +31,7 @@ func checkLibraries(ctx context.Context, electron string) Check {
 		}
 	}
 	if missing == nil {
-		return found("libraries", Pass, "Electron finds all of its libraries.")
+		return complete
 	}
 	check := found("libraries", Fail, "Electron lacks %s.", strings.Join(missing, ", ")).fix(launch.LibrariesHint)
 	check.Details = map[string]any{"missing": missing}

@@ -4,7 +4,7 @@ package doctor
 
 import "context"
 
-func checkLibraries(context.Context, string) Check {
+func checkLibraries(context.Context, string, bool) Check {
 	return found("libraries", Skip, "Electron needs no further libraries on this system.")
 }
 
