@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/connect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/demo"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
@@ -63,9 +64,9 @@ func (s *Server) start(ctx context.Context) error {
 	if config.Demo {
 		launching.DefaultMain = demo.App
 	}
-	launcher := launch.New(launching)
+	launcher, connector := launch.New(launching), connect.New()
 	s.sessions = session.NewManager(page.Options{RevealPasswords: config.RevealPasswords})
-	s.closers = append(s.closers, launcher.Close)
+	s.closers = append(s.closers, connector.Close, launcher.Close)
 	s.dispatcher = dispatch.New(dispatch.Options{
 		Absent:  dialect.Redirect,
 		Failed:  func(call *dispatch.Call) { s.sessions.NoteFailure(call.SessionID(), call.Tool, call.Err.Name) },
@@ -78,6 +79,7 @@ func (s *Server) start(ctx context.Context) error {
 		Dispatcher:    s.dispatcher,
 		Sessions:      s.sessions,
 		Launcher:      launcher,
+		Connector:     connector,
 		Root:          root,
 		Log:           config.Log,
 		Version:       Version,

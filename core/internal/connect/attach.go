@@ -1,6 +1,6 @@
 // Package connect reaches Electron apps that are already running: by their debugging port (attach)
 // or by their pid (inject). It also finds them. It contacts nothing but loopback.
-// It imports launch, link, mainagent, devtools, proctree and the SDK's small packages.
+// It imports launch, link, mainagent, devtools, proctable and the SDK's small packages.
 package connect
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
+	"github.com/electron-stagewright/stagewright-go/core/internal/proctable"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -33,14 +34,14 @@ type Endpoint struct {
 }
 
 // Attach connects to an app that was started with --remote-debugging-port.
-func Attach(ctx context.Context, endpoint Endpoint) (*link.Link, error) {
+func (c *Connector) Attach(ctx context.Context, endpoint Endpoint) (*link.Link, error) {
 	address, err := endpoint.address()
 	if err != nil {
 		return nil, err
 	}
 	var app *electron
 	if endpoint.PID != 0 {
-		if app, err = owner(ctx, endpoint.PID, address); err != nil {
+		if app, err = owner(endpoint.PID, address); err != nil {
 			return nil, tool.BadArgument.Errorf("pid %d is not that app: %v.", endpoint.PID, err).
 				With("pid", endpoint.PID).Next("electron_discover_running lists each app's pid and port.")
 		}
@@ -56,7 +57,7 @@ func Attach(ctx context.Context, endpoint Endpoint) (*link.Link, error) {
 	l := &link.Link{Transport: link.CDP, PID: endpoint.PID, CDP: devtools.NewConn(transport)}
 	if app == nil {
 		l.NoAgent = "A debugging port reaches only renderers. Attach with pid to reach the main process too."
-	} else if l.Agent, err = app.inject(ctx); err != nil {
+	} else if l.Agent, err = c.reachMain(ctx, app); err != nil {
 		l.NoAgent = fmt.Sprintf("The main process cannot be reached: %v.", err)
 	}
 	l.Process = watch(l, app)
@@ -81,12 +82,12 @@ func (e Endpoint) address() (*url.URL, error) {
 }
 
 // owner checks, without contacting anything, that pid is the Electron that listens at address.
-func owner(ctx context.Context, pid int, address *url.URL) (*electron, error) {
-	app, err := identify(ctx, pid)
+func owner(pid int, address *url.URL) (*electron, error) {
+	app, err := identify(pid)
 	if err != nil {
 		return nil, err
 	}
-	if port, _ := strconv.Atoi(address.Port()); !slices.Contains(app.ports(ctx), port) {
+	if port, _ := strconv.Atoi(address.Port()); !slices.Contains(proctable.Ports(pid), port) {
 		return nil, fmt.Errorf("it does not listen on port %d", port)
 	}
 	return app, nil

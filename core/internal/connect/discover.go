@@ -11,8 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
+	"github.com/electron-stagewright/stagewright-go/core/internal/proctable"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -67,18 +66,22 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 			}
 		})
 	}
-	apps := runningApps(ctx)
+	apps := runningApps()
+	portsOf := map[*electron][]int{}
+	for _, app := range apps {
+		portsOf[app] = proctable.Ports(app.pid)
+	}
 	probes.Wait()
 
 	found.Targets = slices.DeleteFunc(answers, func(answer Running) bool { return answer.Port == nil })
 	for _, app := range apps {
-		listening := app.ports(ctx)
+		listening := portsOf[app]
 		at := slices.IndexFunc(found.Targets, func(t Running) bool { return t.PID == nil && slices.Contains(listening, *t.Port) })
 		if at < 0 {
 			at, found.Targets = len(found.Targets), append(found.Targets, app.announced(listening))
 		}
 		target := &found.Targets[at]
-		target.PID, target.Name = new(int(app.process.Pid)), strings.TrimSuffix(filepath.Base(app.executable), ".exe")
+		target.PID, target.Name = &app.pid, strings.TrimSuffix(filepath.Base(app.executable), ".exe")
 		target.Command, _ = tool.Cut(app.commandLine, 300)
 		target.AppName = cmp.Or(target.AppName, new(target.Name))
 	}
@@ -87,32 +90,14 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 	return found, nil
 }
 
-func runningApps(ctx context.Context) []*electron {
-	var user string
-	if self, err := process.NewProcessWithContext(ctx, int32(os.Getpid())); err == nil {
-		user, _ = self.UsernameWithContext(ctx)
-	}
-	pids, _ := process.PidsWithContext(ctx)
-	var apps []*electron
-	for _, pid := range pids {
-		if app, err := identify(ctx, int(pid)); err == nil {
-			if owner, _ := app.process.UsernameWithContext(ctx); owner == user {
-				apps = append(apps, app)
-			}
-		}
-	}
-	return apps
-}
-
 // announced finds the debugging port among an app's ports without sending anything to its other servers.
 // Chromium writes it to a file in the profile, whose place the helper processes are told.
 func (e *electron) announced(listening []int) Running {
 	if len(listening) == 0 {
 		return Running{}
 	}
-	for _, member := range family(e.process) {
-		commandLine, _ := member.Cmdline()
-		dir := switchIn(commandLine, "user-data-dir")
+	for _, member := range proctable.Family(e.pid) {
+		dir := switchIn(proctable.CommandLine(member), "user-data-dir")
 		note, err := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
 		lines := strings.Fields(string(note))
 		if dir == "" || err != nil || len(lines) != 2 {

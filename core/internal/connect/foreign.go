@@ -2,12 +2,11 @@ package connect
 
 import (
 	"context"
+	"os"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
-	"github.com/electron-stagewright/stagewright-go/core/internal/proctree"
+	"github.com/electron-stagewright/stagewright-go/core/internal/proctable"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -38,7 +37,7 @@ func watch(l *link.Link, app *electron) *foreign {
 			if life.Err() != nil {
 				return
 			}
-			if app == nil && disconnected == nil || app != nil && !proctree.Alive(l.PID) {
+			if app == nil && disconnected == nil || app != nil && !proctable.Alive(l.PID) {
 				close(f.exited)
 				return
 			}
@@ -61,8 +60,11 @@ func (f *foreign) Kill() error {
 		return tool.TransportUnsupported.Errorf("The app is still running, and without its pid it cannot be killed.").
 			With("transport", f.link.Transport).With("capability", "kill").Next("Detach, then attach again with pid.")
 	}
-	for _, each := range family(f.app.process) {
-		_ = each.Kill() // It may have ended with its parent.
+	for _, pid := range proctable.Family(f.app.pid) {
+		if process, err := os.FindProcess(pid); err == nil {
+			_ = process.Kill() // It may have ended with its parent.
+			_ = process.Release()
+		}
 	}
 	select {
 	case <-f.exited:
@@ -80,26 +82,4 @@ func (f *foreign) Release() {
 		defer cancel()
 		_ = f.link.Agent.UnloadAll(ctx)
 	}
-}
-
-// family lists a process and its descendants, parents first.
-func family(root *process.Process) []*process.Process {
-	all, _ := process.Processes()
-	children := map[int32][]*process.Process{}
-	for _, each := range all {
-		// Windows keeps the id of a parent that has ended, and gives that id out again.
-		if parent, err := each.Ppid(); err == nil && born(each) >= born(root) && each.Pid != root.Pid {
-			children[parent] = append(children[parent], each)
-		}
-	}
-	found := []*process.Process{root}
-	for at := 0; at < len(found); at++ {
-		found = append(found, children[found[at].Pid]...)
-	}
-	return found
-}
-
-func born(p *process.Process) int64 {
-	at, _ := p.CreateTime()
-	return at
 }

@@ -104,9 +104,12 @@ func executableOf(path string) (string, error) {
 }
 
 // holdsApp reports whether an executable has an app of its own, which it prefers to any that it is given.
-func holdsApp(executable string) bool { return hasResource(executable, "app", "app.asar") }
+func holdsApp(executable string) bool {
+	resolved, err := confine.Real(executable)
+	return err == nil && hasResource(resolved, "app", "app.asar")
+}
 
-// IsElectron reports whether an executable is laid out as Electron or an app packaged with it.
+// IsElectron reports whether an executable, which is no link, is laid out as Electron or an app packaged with it.
 func IsElectron(executable string) bool {
 	// Other programs live in the same folder.
 	return !matches(filepath.Base(executable), "chrome-sandbox", "chrome_crashpad_handler") &&
@@ -114,11 +117,12 @@ func IsElectron(executable string) bool {
 }
 
 func hasResource(executable string, names ...string) bool {
-	resolved, err := confine.Real(executable)
-	dir := filepath.Dir(resolved)
-	return err == nil && slices.ContainsFunc(names, func(name string) bool {
-		return exists(dir, "resources", name) || exists(dir, "..", "Resources", name)
-	})
+	dir := filepath.Dir(executable)
+	resources := filepath.Join(dir, "resources")
+	if filepath.Base(dir) == "MacOS" {
+		resources = filepath.Join(dir, "..", "Resources")
+	}
+	return exists(resources) && slices.ContainsFunc(names, func(name string) bool { return exists(resources, name) })
 }
 
 // Package is the part of a package.json that matters to a launch.

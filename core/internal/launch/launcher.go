@@ -17,12 +17,9 @@ import (
 )
 
 // RunHelper does the work of a helper process and exits, if this process was started as one.
-// The helpers (the watchdog, and the stand-in that dev servers start in place of Electron) are the
-// running program itself, so its main function must call this first.
-func RunHelper() {
-	proctree.RunWatchdog()
-	runStandIn()
-}
+// The stand-in that dev servers start in place of Electron is the running program itself,
+// so its main function must call this first.
+func RunHelper() { runStandIn() }
 
 // Config holds the server's options for all launches.
 type Config struct {

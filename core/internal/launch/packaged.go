@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
@@ -42,15 +43,12 @@ func (a *instance) overhear() <-chan string {
 func (a *instance) reachMain(ctx context.Context, inspector <-chan string) {
 	agent := a.link.Agent
 	if !a.run.plan.inspectOff {
+		answered := a.link.CDP.Session("").Start("Browser.getVersion", nil).Done()
 		select {
 		case url := <-inspector:
-			go func() {
-				if err := (mainagent.Inspector{URL: url}).LoadAtFirstLine(a.life, a.run.space.core); err != nil {
-					a.startup.note(mainagent.Notice{Trouble: &mainagent.Trouble{Kind: "agent", Message: err.Error(), Fatal: true}})
-				}
-			}()
+			go a.loadAgent(url, agent, answered)
 			return
-		case <-a.link.CDP.Session("").Start("Browser.getVersion", nil).Done():
+		case <-answered:
 		case <-a.exited:
 		case <-ctx.Done():
 		}
@@ -60,5 +58,25 @@ func (a *instance) reachMain(ctx context.Context, inspector <-chan string) {
 	a.link.NoAgent = "The app's " + fuses.Inspect + " fuse is off, so its main process cannot be reached."
 	if !a.run.plan.inspectOff {
 		a.link.NoAgent = "The app ignored --inspect-brk, so its main process cannot be reached. Its " + fuses.Inspect + " fuse is probably off."
+	}
+}
+
+// loadAgent fails the start if the browser answers, which it does after the app's first line, with no agent in it.
+func (a *instance) loadAgent(url string, agent *mainagent.Agent, answered <-chan struct{}) {
+	ctx, cancel := context.WithCancel(a.life)
+	defer cancel()
+	go func() {
+		select {
+		case <-answered:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	err := mainagent.Inspector{URL: url}.LoadAtFirstLine(ctx, a.run.space.core)
+	if err == nil && closed(answered) && !agent.Loaded() {
+		err = errors.New("this version of Electron starts an app in a way that the server does not know")
+	}
+	if err != nil {
+		a.startup.note(mainagent.Notice{Trouble: &mainagent.Trouble{Kind: "agent", Message: err.Error(), Fatal: true}})
 	}
 }

@@ -145,6 +145,14 @@ func (l *Link) Stop(ctx context.Context) (escalated bool, err error) {
 	return escalated, l.Kill()
 }
 
+// Abandon is Close without a wait for an app that may not answer. It unhooks itself when it sees the channel end.
+func (l *Link) Abandon() {
+	if l.Origin == nil && l.Agent != nil {
+		l.Agent.Close()
+	}
+	l.Close()
+}
+
 // Close kills a launched app. Any other is left running and unhooked.
 func (l *Link) Close() {
 	l.Release()

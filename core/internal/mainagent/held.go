@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync/atomic"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -58,9 +59,10 @@ type Relaunch struct {
 
 // held serves the second channel of a launched app, on which the main process blocks for an answer.
 type held struct {
-	boot  Boot
-	setup chan Setup
-	ask   func(context.Context, string, codec.Raw) (any, error)
+	boot   Boot
+	setup  chan Setup
+	called atomic.Bool
+	ask    func(context.Context, string, codec.Raw) (any, error)
 }
 
 // Launched returns the agent of an app that is being started with these channels.
@@ -79,6 +81,9 @@ func Launched(calls, asks io.ReadWriteCloser, boot Boot) *Agent {
 	}()
 	return a
 }
+
+// Loaded reports whether a launched app has run the agent's core.
+func (a *Agent) Loaded() bool { return a.held.called.Load() }
 
 func (h *held) serve(life context.Context, transport devtools.Transport) {
 	for {
@@ -109,6 +114,7 @@ func (h *held) answer(life context.Context, data []byte) (any, error) {
 	}
 	switch {
 	case question.Method == "agent.boot":
+		h.called.Store(true)
 		select {
 		case setup := <-h.setup:
 			h.ask = setup.Ask

@@ -18,30 +18,28 @@ const closingTime = 2 * time.Second
 // Inspector is Node's inspector in a main process: the way in when Electron ignores --require.
 type Inspector struct {
 	URL string
-	// PID, if not 0, is the process that the inspector must belong to.
+	// PID is the process that the inspector of a running app must belong to.
 	PID int
 	// Keep leaves the inspector's port open, for an app that had opened it for itself.
 	Keep bool
 }
 
-// LoadAtFirstLine loads the core into an app that waits under --inspect-brk, and lets the app run.
-// It returns only after [Agent.Start].
+// LoadAtFirstLine lets an app that waits under --inspect-brk run, and has it load the core before its own code.
 func (i Inspector) LoadAtFirstLine(ctx context.Context, core string) error {
 	node, err := i.dial(ctx)
 	if err != nil {
 		return err
 	}
-	defer node.Conn().Close() // This also resumes the app.
-	paused, cancel := node.Subscribe("Debugger.paused")
-	defer cancel()
-	node.Send("Debugger.enable", nil)
+	defer node.Conn().Close()
+	if err := evaluate(ctx, node, "firstline", core, false); err != nil {
+		return err
+	}
 	node.Send("Runtime.runIfWaitingForDebugger", nil)
 	select {
-	case <-paused:
-		return i.bootstrap(ctx, node, core, nil)
+	case <-node.Conn().Done(): // The app must go first: see hangUp.
 	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
+	return nil
 }
 
 // Inject loads the agent into a running app.
@@ -62,7 +60,8 @@ func (i Inspector) Inject(ctx context.Context) (*Agent, error) {
 	agent := &Agent{conn: devtools.NewConn(devtools.Pipe(calls, calls))}
 	node, err := i.dial(ctx)
 	if err == nil {
-		err = i.bootstrap(ctx, node, core, &Channels{Calls: address})
+		options := map[string]any{"file": core, "pid": i.PID, "channels": Channels{Calls: address}, "keepInspector": i.Keep}
+		err = evaluate(ctx, node, "bootstrap", options, true)
 		i.hangUp(ctx, node.Conn())
 	}
 	if err == nil {
@@ -96,21 +95,16 @@ func (i Inspector) dial(ctx context.Context) (*devtools.Session, error) {
 	return devtools.NewConn(transport).Session(""), nil
 }
 
-func (i Inspector) bootstrap(ctx context.Context, node *devtools.Session, core string, channels *Channels) error {
-	options, err := codec.Marshal(map[string]any{"file": core, "pid": i.PID, "channels": channels, "keepInspector": i.Keep})
+// evaluate runs a script that is one function. Only a Node that has set itself up can give it the console's require.
+func evaluate(ctx context.Context, node *devtools.Session, name string, argument any, withConsole bool) error {
+	encoded, err := codec.Marshal(argument)
 	if err != nil {
 		return err
 	}
-	var outcome struct {
-		Thrown *struct {
-			Exception struct {
-				Description string `json:"description"`
-			} `json:"exception"`
-		} `json:"exceptionDetails"`
-	}
+	var outcome devtools.Evaluation[codec.Raw]
 	err = node.Call(ctx, "Runtime.evaluate", map[string]any{
-		"expression":            fmt.Sprintf("(%s)(%s)", script("bootstrap"), options),
-		"includeCommandLineAPI": true,
+		"expression":            fmt.Sprintf("(%s)(%s)", script(name), encoded),
+		"includeCommandLineAPI": withConsole,
 	}, &outcome)
 	if err == nil && outcome.Thrown != nil {
 		message, _, _ := strings.Cut(outcome.Thrown.Exception.Description, "\n")

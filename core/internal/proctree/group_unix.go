@@ -3,13 +3,14 @@
 package proctree
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 
-	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/proctable"
 )
 
 // A session of its own keeps the terminal's Ctrl+C, and a kill of the server's group, from a process.
@@ -35,10 +36,9 @@ func sweep(r root) {
 	// One of them may start another before it is killed.
 	for round, found := 0, true; found && round < 5; round++ {
 		found = false
-		pids, _ := process.Pids()
-		for _, pid := range pids {
-			if bytes.Contains(environment(int(pid)), []byte(r.Marker+"=")) {
-				found = unix.Kill(int(pid), unix.SIGKILL) == nil || found
+		for _, pid := range proctable.PIDs() {
+			if slices.Contains(proctable.Environment(pid), r.Marker+"=1") {
+				found = unix.Kill(pid, unix.SIGKILL) == nil || found
 			}
 		}
 	}

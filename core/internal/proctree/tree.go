@@ -1,5 +1,5 @@
 // Package proctree starts processes so that neither they nor their descendants outlive the server.
-// It imports only codec.
+// It imports only proctable, and must stay that light: see the init function.
 package proctree
 
 import (
@@ -22,14 +22,14 @@ type Tree struct {
 
 // root is what the watchdog needs to know of a tree. Only its first notice has the PID.
 type root struct {
-	PID int `json:"pid"`
+	PID int
 	// Marker is an environment variable that descendants inherit even when they leave the process group.
-	Marker string `json:"marker"`
+	Marker string
 	// Service marks a process that the others depend on, and that is asked to end after them.
-	Service bool `json:"service"`
+	Service bool
 	// Litter is a temporary folder that the tree removes itself unless it is killed.
-	Litter string `json:"litter"`
-	Ended  bool   `json:"ended"`
+	Litter string
+	Ended  bool
 }
 
 // Start runs cmd as a tree. When the process exits, what is left of the tree is killed.

@@ -12,11 +12,12 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/core/internal/proctable"
 )
 
 const (
 	watchdogVariable = "STAGEWRIGHT_WATCHDOG"
+	noticeFormat     = "%d %q %t %q %t"
 	// An app starts to quit when its debugging pipe closes. It has this long to finish.
 	quitGrace    = 1500 * time.Millisecond
 	serviceGrace = 500 * time.Millisecond
@@ -57,8 +58,7 @@ func (w *Watchdog) tell(r root) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.roots.note(r)
-	line, _ := codec.Marshal(r)
-	_, _ = w.pipe.Write(append(line, '\n')) // If somebody killed the watchdog, Close does its work.
+	_, _ = fmt.Fprintf(w.pipe, noticeFormat+"\n", r.PID, r.Marker, r.Service, r.Litter, r.Ended) // If somebody killed the watchdog, Close does its work.
 }
 
 // Close ends every tree and removes the folder.
@@ -71,17 +71,21 @@ func (w *Watchdog) Close() {
 	}
 }
 
-// RunWatchdog does the watchdog's work and exits, if this process was started as one.
-func RunWatchdog() {
-	dir := os.Getenv(watchdogVariable)
-	if dir == "" {
-		return
+// Go initialises a package as soon as its imports are ready, so a watchdog that starts here never pays
+// for the program's large libraries: neither in memory, nor in time while Electron is starting.
+func init() { //nolint:gochecknoinits // Any other process only reads a variable.
+	if dir := os.Getenv(watchdogVariable); dir != "" {
+		keepWatch(dir)
+		os.Exit(0)
 	}
+}
+
+func keepWatch(dir string) {
 	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	running, releases := roots{}, map[string]func(){}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var r root
-		if codec.Unmarshal(lines.Bytes(), &r) != nil {
+		if _, err := fmt.Sscanf(lines.Text(), noticeFormat, &r.PID, &r.Marker, &r.Service, &r.Litter, &r.Ended); err != nil {
 			continue
 		}
 		if r.PID != 0 {
@@ -93,7 +97,6 @@ func RunWatchdog() {
 		running.note(r)
 	}
 	running.clear(dir)
-	os.Exit(0)
 }
 
 func (all roots) note(r root) {
@@ -125,7 +128,7 @@ func (all roots) end(services bool, grace time.Duration) {
 		if r.Service {
 			terminate(r)
 		}
-		poll(deadline, func() bool { return !Alive(r.PID) })
+		poll(deadline, func() bool { return !proctable.Alive(r.PID) })
 		sweep(r)
 		_ = os.RemoveAll(r.Litter)
 	}

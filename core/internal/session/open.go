@@ -112,7 +112,7 @@ func (s *Session) start(ctx context.Context, connect func(context.Context) (*lin
 	if err != nil {
 		s.update(func() { r.quitting = true })
 		s.retire(r)
-		lk.Close()
+		lk.Abandon()
 		return false, err
 	}
 	s.update(func() {

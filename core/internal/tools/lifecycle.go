@@ -110,7 +110,7 @@ type attachArgs struct {
 }
 
 func (k *Kit) attach(ctx context.Context, a attachArgs) (opened, error) {
-	return k.join(ctx, a.TimeoutMs, func(ctx context.Context) (*link.Link, error) { return connect.Attach(ctx, a.Endpoint) })
+	return k.join(ctx, a.TimeoutMs, func(ctx context.Context) (*link.Link, error) { return k.Connector.Attach(ctx, a.Endpoint) })
 }
 
 type injectArgs struct {
@@ -119,7 +119,7 @@ type injectArgs struct {
 }
 
 func (k *Kit) inject(ctx context.Context, a injectArgs) (opened, error) {
-	return k.join(ctx, a.TimeoutMs, func(ctx context.Context) (*link.Link, error) { return connect.Inject(ctx, a.PID) })
+	return k.join(ctx, a.TimeoutMs, func(ctx context.Context) (*link.Link, error) { return k.Connector.Inject(ctx, a.PID) })
 }
 
 func (k *Kit) join(ctx context.Context, timeoutMs *int, reach func(context.Context) (*link.Link, error)) (opened, error) {

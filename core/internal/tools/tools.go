@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/connect"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/doctor"
 	"github.com/electron-stagewright/stagewright-go/core/internal/launch"
@@ -19,8 +20,9 @@ import (
 type Kit struct {
 	Dispatcher *dispatch.Dispatcher
 
-	Sessions *session.Manager
-	Launcher *launch.Launcher
+	Sessions  *session.Manager
+	Launcher  *launch.Launcher
+	Connector *connect.Connector
 
 	// Root is --app-root.
 	Root confine.Root
