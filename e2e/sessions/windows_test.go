@@ -129,6 +129,22 @@ func TestAttachingRunsNoPreloadScriptTwice(t *testing.T) {
 	harness.Start(t).Launch("sessions/preload-count.js").SawOnly("preload file:", "loaded")
 }
 
+func TestFramesKeepTheirPreloadScript(t *testing.T) {
+	s := harness.Start(t)
+	app := s.Launch("sessions/preload-frames.js")
+	app.Saw("asked 4")
+	s.OK("electron_snapshot", A{"window": "Late", "format": "text"}).Has("snapshot_text", "Answer") // Nor does a look at them cost it.
+	s.OK("electron_click", A{"window": "Late", "selector": "button"})
+	app.SawOnly("asked 1", "asked 2", "asked 3", "asked 4", "preload", "preload", "preload", "preload")
+	s.OK("electron_stop", nil)
+
+	running := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture("sessions/preload-frames.js"), "--until-attached")
+	running.Saw("asked 1")
+	s.OK("electron_attach", A{"port": running.Port()})
+	running.SawOnly("asked 1", "preload")
+	s.OK("electron_get_text", A{"selector": "button"}).Want("text", "Answer")
+}
+
 func TestNoKindOfWorkerIsLeftPaused(t *testing.T) {
 	s := harness.Start(t)
 	s.Launch("sessions/workers.js").Saw("dedicated", "worklet", "shared", "service")

@@ -134,8 +134,8 @@ func (s *Session) start(ctx context.Context, connect func(context.Context) (*lin
 func (s *Session) adopt(lk *link.Link) *run {
 	r := &run{link: lk, leaving: map[*surface.Surface]bool{}, loading: map[*surface.Surface]navigation{}, pings: map[*surface.Surface]ping{}}
 	r.life, r.end = context.WithCancel(context.Background())
-	config := surface.Config{Conn: lk.CDP, Names: s.names, OnChange: func(navigated *surface.Surface) { s.reconcile(r, navigated) }}
-	if lk.Origin != nil {
+	config := surface.Config{Conn: lk.CDP, Names: s.names, Launched: lk.Origin != nil, OnChange: func(navigated *surface.Surface) { s.reconcile(r, navigated) }}
+	if config.Launched {
 		config.OnWake = func(cdp *devtools.Session) { s.wake(r, cdp) }
 	}
 	if lk.Agent != nil {

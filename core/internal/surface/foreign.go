@@ -12,25 +12,36 @@ import (
 //go:embed js/hosts.page.js
 var hostsScript string
 
-// Settle waits until the pages that were there at Start are known, for a second at most:
-// one that never navigated, or that is busy, does not answer.
+// answerTime is how long Settle waits for a page: one that never navigated, or that is busy, does not answer.
+const answerTime = time.Second
+
+// Settle waits until the pages that were there at Start are known and have their worlds.
 func (t *Tree) Settle(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	known := t.awaitNone(ctx, answerTime, func(s *Surface) bool { return s.addressed && (!s.navigated || !s.placed) })
+	t.awaitNone(ctx, frameTime+answerTime, func(s *Surface) bool { return s.own != nil && s.own.putOff && !s.own.awake })
+	if known {
+		ctx, cancel := context.WithTimeout(ctx, answerTime)
+		defer cancel()
+		t.awaitWorlds(ctx)
+		t.findHosts(ctx)
+	}
+}
+
+// awaitNone reports whether, within the limit, no surface is left that matches.
+func (t *Tree) awaitNone(ctx context.Context, limit time.Duration, match func(*Surface) bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for {
 		t.mu.Lock()
-		changed := t.changed
-		unknown := t.find(func(s *Surface) bool { return s.addressed && (!s.navigated || !s.placed) })
+		changed, found := t.changed, t.find(match)
 		t.mu.Unlock()
-		if unknown == nil {
-			t.awaitWorlds(ctx)
-			t.findHosts(ctx)
-			return
+		if found == nil {
+			return true
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return
+			return false
 		}
 	}
 }

@@ -35,7 +35,9 @@ func (t *Tree) readFrames(target *target, asked *devtools.Pending) {
 	err := asked.Wait(t.life, &reply)
 	t.update(func() *Surface {
 		if err == nil && !target.surface.closed {
-			t.restore(target, reply.Tree)
+			if t.restore(target, reply.Tree) {
+				t.wake(target)
+			}
 		}
 		target.dropped = nil
 		return nil
@@ -43,34 +45,38 @@ func (t *Tree) readFrames(target *target, asked *devtools.Pending) {
 }
 
 // restore fills in what events have not told: they may be newer than the tree.
-func (t *Tree) restore(target *target, node frameNode) {
+// It reports whether the frame has a document to wake for.
+func (t *Tree) restore(target *target, node frameNode) bool {
 	info := node.Frame
 	s, parent := t.byFrame(info.ID), t.byFrame(info.ParentID)
 	switch {
 	case target.dropped[info.ID], s == nil && parent == nil:
-		return
+		return false
 	case s == nil:
 		s = t.add(Frame, info.ID, parent)
 	case s.isFrame && parent != nil:
 		s.parent = parent
 	}
-	if info.URL == ":" || info.URL == "" { // The initial empty document.
-		info.URL = "about:blank"
-		if !s.opened && (!s.isFrame || s.own != nil) {
-			return
-		}
+	if info.initial() && !s.opened && (!s.isFrame || s.own != nil) {
+		return false
 	}
 	// A frame that needs no request, such as a sandboxed srcdoc, has loaded before its session begins.
-	if !s.navigated || !target.awake {
+	if !s.navigated || (!target.awake && !info.initial()) {
 		s.show(info)
-		t.wake(target)
 	}
 	for _, child := range node.Children {
 		t.restore(target, child)
 	}
+	return true
 }
 
+// initial reports whether the frame has its initial empty document.
+func (f frameInfo) initial() bool { return f.URL == ":" || f.URL == "" }
+
 func (s *Surface) show(info frameInfo) {
+	if s.unborn = info.initial() && s.isFrame; info.initial() {
+		info.URL = "about:blank"
+	}
 	s.navigated, s.url, s.origin = true, info.URL+info.Fragment, info.Origin
 	if s.failed = info.Unreachable != ""; s.failed {
 		s.url = info.Unreachable
@@ -84,7 +90,7 @@ func (t *Tree) frameAttached(target *target, e frameEvent) *Surface {
 	s, parent := t.byFrame(e.FrameID), t.byFrame(e.ParentID)
 	switch {
 	case s == nil && parent != nil:
-		t.add(Frame, e.FrameID, parent).show(frameInfo{URL: "about:blank"})
+		t.add(Frame, e.FrameID, parent).show(frameInfo{})
 	case s != nil && s.own != target:
 		// The frame is back in its parent's process, and its own session will end.
 		t.removeFrames(s)
@@ -104,6 +110,9 @@ func (t *Tree) frameDetached(target *target, e frameEvent) *Surface {
 	case s.own == nil:
 		t.removeFrames(s)
 		s.remote = true
+	}
+	if target.putOff {
+		t.wake(target)
 	}
 	return nil
 }

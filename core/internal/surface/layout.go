@@ -61,8 +61,13 @@ type layoutRow struct {
 
 // Hear takes an event of the agent.
 func (t *Tree) Hear(event devtools.Event) {
-	if event.Method == "layout.changed" {
+	switch event.Method {
+	case "layout.changed":
 		handle(event, t.arrange)
+	case "frames.preload":
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.framesPreload = true
 	}
 }
 

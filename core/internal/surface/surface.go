@@ -48,6 +48,7 @@ type Surface struct {
 	addressed bool // the browser has given it an address
 	wasShown  bool
 	navigated bool
+	unborn    bool // a frame that still has its initial empty document
 	remote    bool // a frame that has left its parent's process
 	closed    bool
 }

@@ -18,7 +18,11 @@ type target struct {
 	// dropped holds the frames that went away before the frame tree was read. It is nil afterwards.
 	dropped map[string]bool
 	// gate is the request for the isolated world, made when the target wakes.
-	gate    *devtools.Pending
+	gate *devtools.Pending
+	// held is the request for the script that pauses the first document, until that is released.
+	held *devtools.Pending
+	// putOff says that waking has had to wait for a frame.
+	putOff  bool
 	awake   bool
 	crashed bool
 }
@@ -34,6 +38,7 @@ type targetInfo struct {
 type targetEvent struct {
 	SessionID cdptarget.SessionID `json:"sessionId"`
 	Info      targetInfo          `json:"targetInfo"`
+	Waiting   bool                `json:"waitingForDebugger"`
 }
 
 func isDevTools(url string) bool { return strings.HasPrefix(url, "devtools://") }
@@ -123,6 +128,11 @@ func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 		cdp.Send("Runtime.enable", nil)
 	default:
 		cdp.Send("Page.enable", nil)
+		t.mu.Lock()
+		if (e.Waiting || t.config.Launched) && !e.Info.HasOpener && t.framesMayPreload() {
+			t.hold(added)
+		}
+		t.mu.Unlock()
 		cdp.Send("Target.setAutoAttach", autoAttach())
 		go t.readFrames(added, cdp.Start("Page.getFrameTree", nil))
 		if !added.surface.isFrame {
@@ -236,23 +246,4 @@ func (t *Tree) crashed(target *target, _ struct{}) *Surface {
 	target.cdp.Abandon(ErrCrashed)
 	t.removeFrames(target.surface)
 	return nil
-}
-
-// wake asks for the worlds of a target. Doing so while it still has its initial
-// empty document would give that a script context, and run the app's preload
-// script once too often. What was logged before is replayed.
-func (t *Tree) wake(target *target) {
-	if target.awake {
-		return
-	}
-	target.awake = true
-	if isDevTools(target.surface.url) { // Its address was not known when we attached.
-		t.Browser().Send("Target.detachFromTarget", map[string]any{"sessionId": target.cdp.ID()})
-		return
-	}
-	target.cdp.Send("Runtime.enable", nil)
-	if t.config.OnWake != nil {
-		t.config.OnWake(target.cdp)
-	}
-	target.gate = target.cdp.Start("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": gateScript, "worldName": WorldName, "runImmediately": true})
 }

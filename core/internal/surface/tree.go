@@ -53,6 +53,8 @@ type Config struct {
 	// Agent is nil when the main process is out of reach; every page then counts
 	// as a visible window. Otherwise it runs Module and its events go to Tree.Hear.
 	Agent Agent
+	// Launched says that the app is only starting, so that even its first pages are new.
+	Launched bool
 	// OnWake is called once for each session, when it has its first real document.
 	// It may only send commands.
 	OnWake func(cdp *devtools.Session)
@@ -76,6 +78,8 @@ type Tree struct {
 	targets  map[cdptarget.SessionID]*target
 	hooks    []*subscriber
 	layout   layout
+	// framesPreload is set once the agent has seen a page with nodeIntegrationInSubFrames.
+	framesPreload bool
 }
 
 // New returns a tree that follows the app from Start until life ends.

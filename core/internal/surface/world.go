@@ -28,6 +28,9 @@ var ErrCrashed = errors.New("the renderer has crashed")
 // sent has landed, and may be the very reason, so its action has succeeded.
 var ErrInterrupted = errors.New("the app interrupted the call")
 
+// targetNavigated is the browser's answer to an evaluation that has none yet when its page changes process.
+const targetNavigated = "Inspected target navigated or closed"
+
 // World is a JavaScript world of one document.
 type World struct {
 	// ContextID is the execution context. Ids repeat across processes, so
@@ -122,7 +125,7 @@ func Explain(err error) error {
 		"Cannot find context with specified id",
 		"uniqueContextId not found",
 		"Execution context was destroyed",
-		"Inspected target navigated or closed",
+		targetNavigated,
 		"Session with given id not found",
 		"Not attached to an active page",
 	} {

@@ -172,6 +172,13 @@ module.exports = (agent) => {
     return panes;
   }
 
+  /** @param {any} contents */
+  function notePreload(contents) {
+    if (contents.getLastWebPreferences?.()?.nodeIntegrationInSubFrames) agent.emit('frames.preload');
+  }
+
+  if (app.isReady()) webContents.getAllWebContents().forEach(notePreload);
+  agent.on(app, 'web-contents-created', (_, contents) => notePreload(contents));
   agent.handle('layout.read', async (/** @type {{targets: string[]}} */ params) => {
     await app.whenReady();
     for (const id of params.targets) sought.add(id);
