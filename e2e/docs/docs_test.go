@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,13 +73,35 @@ func TestLinksAndNamedTestsExist(t *testing.T) {
 	}
 }
 
-func TestTheArchitecturePageListsTheFolders(t *testing.T) {
-	page := read(t, "docs/architecture.md")
-	folders, _ := fs.Glob(os.DirFS(harness.Root()), "core/internal/*")
-	listed := captures(t, "(?m)^\\| `(core/internal/\\w+)`", page)
-	for _, folder := range folders {
-		if !strings.Contains(page, "| `"+folder+"` |") || len(listed) != len(folders) {
-			t.Fatalf("the page lists %v, and the folders are %v", listed, folders)
+func TestTheArchitecturePageMatchesTheFolders(t *testing.T) {
+	page, root := read(t, "docs/architecture.md"), os.DirFS(harness.Root())
+	listed := captures(t, "(?m)^\\| `core/internal/(\\w+)`", page)
+	internal, _ := fs.ReadDir(root, "core/internal")
+	for _, folder := range internal {
+		if !slices.Contains(listed, folder.Name()) || len(listed) != len(internal) {
+			t.Fatalf("the table lists %v, and the folders are %v", listed, internal)
+		}
+	}
+	for path, source := range files(t, ".go") {
+		top, _, _ := strings.Cut(path, "/")
+		if !strings.Contains(page, "`"+top) {
+			t.Errorf("the table lacks %s", top)
+		}
+		rest, isInternal := strings.CutPrefix(path, "core/internal/")
+		if !isInternal || strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		own, _, _ := strings.Cut(rest, "/")
+		for _, above := range listed[:slices.Index(listed, own)] {
+			if strings.Contains(source, "/core/internal/"+above+`"`) {
+				t.Errorf("%s imports %s, which the table has above it", path, above)
+			}
+		}
+	}
+	outside := []string{"agent", "plugin", "renderers", "main", "process"}
+	for _, name := range captures(t, `\b([a-z]+)`, captures(t, "(?s)```\n(.*?)```", page)[0]) {
+		if !slices.Contains(listed, name) && !slices.Contains(outside, name) {
+			t.Errorf("the diagram has %s, which is no folder", name)
 		}
 	}
 }
