@@ -68,7 +68,7 @@ func (p Program) command(word string) Command {
 	case "doctor":
 		return p.doctor
 	case "demo":
-		return runDemo
+		return p.demo
 	default:
 		return p.Commands[word]
 	}

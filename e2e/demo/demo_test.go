@@ -54,6 +54,9 @@ func TestTheDemoCommandEndsWithASavedNote(t *testing.T) {
 }
 
 func TestTheDemoCommandSaysWhyItFailed(t *testing.T) {
+	if stdout, stderr, code := harness.Run(t, "demo", "--help"); code != 0 || !strings.Contains(stdout, "Usage:") {
+		t.Errorf("--help exited with %d:\n%s\n%s", code, stdout, stderr)
+	}
 	stdout, stderr, code := harness.RunCmd(t, privately(t, exec.Command(harness.Binary(), "demo", "--tool-profile", "everything")))
 	if code != 1 || strings.Contains(stdout, "Verified") || !strings.Contains(stderr, `"everything"`) {
 		t.Errorf("exit code %d:\n%s\n%s", code, stdout, stderr)
