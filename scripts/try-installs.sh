@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the product in each of the three ways, outside the checkout, and has each copy run the
 # demo with the trace plugin loaded. It needs what make dist wrote; go install takes the last commit.
+# The commands are those of docs/installing.md, which are for Linux on amd64.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
@@ -9,7 +10,14 @@ work=$(mktemp -d)
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
 
 [ -f dist/checksums.txt ] || { echo "Run make dist first." >&2; exit 1; }
-os=$(go env GOOS) arch=$(go env GOARCH) version=$(node -p 'require("./dist/metadata.json").version')
+version=$(node -p 'require("./dist/metadata.json").version')
+
+# documented HEADING runs the commands under a heading of the page.
+documented() {
+  local commands
+  commands=$(sed -n "/^## $1/,/^\`\`\`\$/p" "$checkout/docs/installing.md" | sed '1,/^```sh/d; $d; /^make dist/d')
+  CHECKOUT=$checkout TMPDIR=$work bash -euc "${commands:?no commands under $1}"
+}
 
 # try WAY COMMAND...
 try() {
@@ -29,22 +37,20 @@ from_source() {
     GOMODCACHE="$work/modules" GOBIN="$work/go" \
     go install "$module/cmd/electron-stagewright@$(git -C "$checkout" rev-parse HEAD)"
   try "go install" "$work/go/electron-stagewright"
+  (cd "$checkout" && GOBIN="$work/local" documented "With Go")
+  try "go install in the checkout" "$work/local/electron-stagewright"
 }
 
 from_archive() {
-  local archive=electron-stagewright_${version}_${os}_$arch.tar.gz
+  local archive=electron-stagewright_${version}_linux_amd64.tar.gz
   (cd "$checkout/dist" && grep "$archive" checksums.txt | shasum -a 256 --check)
-  mkdir archive
-  tar -xzf "$checkout/dist/$archive" -C archive
-  try "the archive" "$work/archive/electron-stagewright"
+  (cd "$checkout" && HOME=$work documented "From an archive")
+  try "the archive" "$work/.local/bin/electron-stagewright"
 }
 
 from_npm() {
-  local packed=$checkout/dist/npm/electron-stagewright
   mkdir project && cd project && echo '{"private":true}' >package.json
-  # Offline, the other platforms' optional packages are skipped and no registry is asked for these names.
-  npm install --offline --ignore-scripts --no-audit --no-fund \
-    "$packed-$version.tgz" "$packed-$(node -p 'process.platform + "-" + process.arch')-$version.tgz"
+  documented "With npm"
   try npx npx --offline electron-stagewright
   npx --offline electron-stagewright-replay --help | grep -i spec >/dev/null
   npx --offline electron-stagewright-production validate --help | grep -e --app >/dev/null
