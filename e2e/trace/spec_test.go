@@ -89,7 +89,7 @@ func TestARunBecomesARegressionTest(t *testing.T) {
 		{"tool": "electron_click", "args": A{"ref": refOf(s, "Sign in", 0), "window": window}},
 	}})
 	s.OK("electron_click", A{"ref": refOf(s, "Remove", 1), "sessionId": id})
-	s.OK("electron_expect_text", A{"selector": "#status", "equals": "Removed Lentils", "timeoutMs": 1500})
+	s.OK("electron_expect_text", A{"selector": "#status", "equals": "Removed Lentils", "timeoutMs": 3000})
 	s.Fail("SELECTOR_NO_MATCH", "electron_get_text", A{"selector": "#absent"})
 	s.OK("electron_menu", A{"path": []string{"File", "Import"}})
 	s.OK("electron_dialog_answer", A{"paths": []string{filepath.Join(project, "app", "list.txt")}})

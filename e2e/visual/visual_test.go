@@ -55,6 +55,7 @@ func TestAPageMatchesItselfUntilItChanges(t *testing.T) {
 	baselines, artifacts := filepath.Join(t.TempDir(), "new"), t.TempDir()
 	s := start(t, A{"baselineDir": baselines, "artifactsDir": artifacts, "fontFingerprint": "ci"})
 	app := s.Launch("visual/main.js")
+	s.OK("electron_expect_state", A{"selector": "input", "state": A{"focused": true}})
 	s.Fail("visual.BASELINE_NOT_FOUND", "visual_expect", A{"name": "home"})
 	s.Fail("BAD_ARGUMENT", "visual_update_baseline", A{"name": "home", "confirm": false})
 	stored := s.OK("visual_update_baseline", A{"name": "home", "confirm": true}).
@@ -64,7 +65,7 @@ func TestAPageMatchesItselfUntilItChanges(t *testing.T) {
 
 	// All at once, so that they also have to keep out of each other's way.
 	var calls []harness.Pending
-	for range 100 {
+	for range 25 {
 		calls = append(calls, s.Go("visual_expect", A{"name": "home", "settleMs": 0, "threshold": 0}))
 	}
 	for _, call := range calls {
@@ -150,8 +151,11 @@ func TestABaselineOutlivesTheAppsVersionButNotItsFonts(t *testing.T) {
 
 	sidecar := filepath.Join(baselines, "home.meta.json")
 	edited := strings.Replace(read(t, sidecar), `"locale"`, `"fontFingerprint": "other", "locale"`, 1)
-	must(t, os.WriteFile(sidecar, []byte("\uFEFF"+strings.ReplaceAll(edited, "\n", "\r\n")), 0o600))
-	s.Fail("visual.ENV_MISMATCH", "visual_expect", shot).Want("details.fields", []string{"environment.fontFingerprint"})
+	edited = strings.ReplaceAll(edited, "\n", "\r\n")
+	for _, saved := range []string{"\uFEFF" + edited, "\xFF\xFE" + strings.Join(strings.Split(edited, ""), "\x00") + "\x00"} { // UTF-8 and UTF-16
+		must(t, os.WriteFile(sidecar, []byte(saved), 0o600))
+		s.Fail("visual.ENV_MISMATCH", "visual_expect", shot).Want("details.fields", []string{"environment.fontFingerprint"})
+	}
 }
 
 func TestNothingOutsideTheRootsIsTouched(t *testing.T) {

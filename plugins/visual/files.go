@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -22,7 +24,6 @@ const (
 	pngSuffix     = ".png"
 	sidecarSuffix = ".meta.json"
 	maxSidecar    = 64 << 10
-	byteOrderMark = "\uFEFF"
 )
 
 // picture is a PNG and its sidecar.
@@ -103,7 +104,7 @@ func (r root) load(name string) (baseline picture, err error) {
 	if err := checkSize(actual, int64(len(baseline.png))); err != nil {
 		return baseline, err
 	}
-	jsonErr := codec.Unmarshal(bytes.TrimPrefix(sidecar, []byte(byteOrderMark)), &baseline.metadata)
+	jsonErr := codec.Unmarshal(asUTF8(sidecar), &baseline.metadata)
 	var cause string
 	switch m := baseline.metadata; {
 	case pngErr != nil:
@@ -141,7 +142,7 @@ func (r root) write(files ...file) error {
 			return err
 		}
 		// The first byte tells PNG from JSON, and both from most other files.
-		present = bytes.TrimLeft(present, byteOrderMark+" \t\r\n")
+		present = bytes.TrimLeft(asUTF8(present), " \t\r\n")
 		if len(present) > 0 && present[0] != f.data[0] {
 			return tool.FileExists.Errorf("%s holds a file of another kind.", r.path(f.name)).With("path", r.path(f.name))
 		}
@@ -155,6 +156,12 @@ func (r root) write(files ...file) error {
 		}
 	}
 	return nil
+}
+
+// asUTF8 undoes what editors and shells on Windows save: a byte order mark, or UTF-16.
+func asUTF8(data []byte) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // What does not decode fails as JSON.
+	return decoded
 }
 
 func timestamp() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
