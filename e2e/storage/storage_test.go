@@ -144,9 +144,14 @@ func TestWebStorageAndIndexedDB(t *testing.T) {
 	app.report(s, "report  "+kept)
 	s.OK("storage_local_keys", nil).Want("count", 3)
 
-	// No connection of ours is left to block the app's upgrade.
+	// Our connection neither blocks the app's upgrade nor outlives the database.
 	s.OK("electron_click", A{"selector": "#upgrade"})
 	app.Saw("upgraded")
+	s.Fail("storage.NOT_FOUND", "storage_idb_count", log)
+	s.OK("storage_idb_count", items(A{})).Want("count", 3)
+	s.OK("electron_click", A{"selector": "#wipe"})
+	app.Saw("wiped")
+	s.Fail("storage.NOT_FOUND", "storage_idb_count", items(A{})).Has("error", "no database shop")
 
 	// A sandboxed frame has an opaque origin, and so no storage.
 	for _, surface := range s.OK("electron_surfaces_list", nil).List("surfaces") {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/secret"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -93,10 +95,13 @@ func (c *config) snapshot(ctx context.Context, a sdk.InSession) (all snapshot, e
 	if err != nil {
 		return all, err
 	}
-	if all.Cookies, err = c.cookies(ctx, session, sdk.CookieFilter{}); err != nil {
-		return all, err
-	}
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		all.Cookies, err = c.cookies(ctx, session, sdk.CookieFilter{})
+		return err
+	})
 	all.Origins, err = session.Origins(ctx)
+	err = cmp.Or(reads.Wait(), err)
 	for _, origin := range all.Origins {
 		for i, item := range origin.LocalStorage {
 			origin.LocalStorage[i].Value = c.shown(item.Name, item.Value)

@@ -11,7 +11,6 @@ import (
 	cdpnetwork "github.com/chromedp/cdproto/network"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
-	"github.com/electron-stagewright/stagewright-go/core/internal/hook"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -121,7 +120,7 @@ type partition struct {
 }
 
 // readOrigins reads an origin that is open through its own document.
-func readOrigins(ctx context.Context, _ *Broker, a app, _ struct{}) ([]protocol.OriginStorage, error) {
+func readOrigins(ctx context.Context, b *Broker, a app, _ struct{}) ([]protocol.OriginStorage, error) {
 	var around partition
 	documents, err := onPage(ctx, a, func(ctx context.Context, p *page.Page) (_ []*surface.Surface, err error) {
 		if id := p.Surface().Placement().ContentsID; id != 0 {
@@ -144,7 +143,7 @@ func readOrigins(ctx context.Context, _ *Broker, a app, _ struct{}) ([]protocol.
 		}
 		for _, s := range documents {
 			var read protocol.OriginStorage
-			result, err := hook.RunInDocument(ctx, s, protocol.IsolatedWorld, originScript, "read", nil)
+			result, err := b.compiled.Run(ctx, s, protocol.IsolatedWorld, originScript, "read", nil)
 			if err == nil {
 				err = codec.Unmarshal(result, &read)
 			}

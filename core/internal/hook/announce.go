@@ -17,11 +17,5 @@ func (h *documentHook) Announce(ctx context.Context, fn string, args codec.Raw) 
 	h.replaceScripts(args)
 	// The source need not travel: a document that lacks the hook is about to install it with args.
 	call := fmt.Sprintf("globalThis.%s?.call(%s,%s)??{}", h.key, quoted(fn), literal(args))
-	told := map[string]bool{}
-	started := h.startEverywhere(call, told)
-	if err := h.awaitScripts(ctx); err != nil {
-		return nil, err
-	}
-	// A document born just before the new script arrived has been reported by now.
-	return gather(ctx, append(started, h.startEverywhere(call, told)...))
+	return h.withScripts(ctx, call)
 }

@@ -54,18 +54,18 @@ func (c *Compiled) Run(ctx context.Context, on *surface.Surface, world protocol.
 	}
 	if object == "" {
 		runner := evaluateParams{Expression: loaderCall("runner", source), Context: w.UniqueID}
-		made, err := evaluation{on.CDP().Start(runtime.CommandEvaluate, runner), w.Gone}.remote(ctx)
+		made, err := evaluation{on.CDP().Start(runtime.CommandEvaluate, runner), on, w}.remote(ctx)
 		if err != nil {
 			return nil, err
 		}
-		object = made.Object
+		object = made.ObjectID
 		c.keep(key, compiled{object, w.Gone})
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	call := callParams{fmt.Sprintf("function(){return this(%s,%s)}", quoted(fn), literal(args)), object, true, true}
-	return evaluation{on.CDP().Start(runtime.CommandCallFunctionOn, call), w.Gone}.result(ctx)
+	return evaluation{on.CDP().Start(runtime.CommandCallFunctionOn, call), on, w}.result(ctx)
 }
 
 // find gives a script's handle, or else says whether one more may be kept.

@@ -34,18 +34,15 @@ type documentHook struct {
 type hooked struct {
 	surface *surface.Surface
 	cdp     *devtools.Session
-	script  *devtools.Pending
+	// stage brings the module and start, which follows it, the arguments: a change of those resends little.
+	stage, start *devtools.Pending
 }
 
 // InstallInDocuments leaves a module in every present and future document.
 func InstallInDocuments(ctx context.Context, tree *surface.Tree, spec Spec) (Hook, error) {
 	h := &documentHook{tree: tree, key: newKey(), spec: spec, targets: map[target.SessionID]*hooked{}}
 	h.stops = append(h.stops, tree.Browser().Conn().Listen(h.hear), tree.OnTarget(h.prepare))
-	err := h.awaitScripts(ctx)
-	if err == nil {
-		_, err = h.everywhere(ctx, h.ensure(false)+".outcome")
-	}
-	if err != nil {
+	if _, err := h.withScripts(ctx, h.ensure()+".outcome"); err != nil {
 		h.Remove(ctx)
 		return nil, err
 	}
@@ -53,14 +50,14 @@ func InstallInDocuments(ctx context.Context, tree *surface.Tree, spec Spec) (Hoo
 }
 
 // ensure is an expression for the document's instance of the hook, which it installs if need be.
-func (h *documentHook) ensure(atStart bool) string {
+func (h *documentHook) ensure() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.ensureLocked(atStart)
+	return h.ensureLocked()
 }
 
-func (h *documentHook) ensureLocked(atStart bool) string {
-	return loaderCall("ensure", h.spec.Source, quoted(h.key), strconv.Itoa(h.version), strconv.FormatBool(atStart), literal(h.spec.Args))
+func (h *documentHook) ensureLocked() string {
+	return loaderCall("ensure", h.spec.Source, quoted(h.key), strconv.Itoa(h.version), literal(h.spec.Args))
 }
 
 func (h *documentHook) worldName() string {
@@ -84,7 +81,8 @@ func (h *documentHook) prepare(s *surface.Surface, cdp *devtools.Session) {
 		t := &hooked{surface: s, cdp: cdp}
 		h.targets[cdp.ID()] = t
 		h.bind(t)
-		h.addScript(t)
+		t.stage = h.addScript(t, loaderCall("stage", h.spec.Source, quoted(h.key)))
+		t.start = h.addStart(t)
 	}
 }
 
@@ -94,14 +92,16 @@ func (h *documentHook) bind(t *hooked) {
 	}
 }
 
-func (h *documentHook) addScript(t *hooked) {
-	t.script = t.cdp.Start(page.CommandAddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: h.ensureLocked(true), WorldName: h.worldName()})
+func (h *documentHook) addStart(t *hooked) *devtools.Pending {
+	return h.addScript(t, fmt.Sprintf("globalThis.%s_start?.(%d,%s)", h.key, h.version, literal(h.spec.Args)))
+}
+
+func (h *documentHook) addScript(t *hooked, source string) *devtools.Pending {
+	return t.cdp.Start(page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: h.worldName()})
 }
 
 // removeScript needs the script's id, which a window gives only once it has loaded something.
-func (t *hooked) removeScript() {
-	script := t.script
+func (t *hooked) removeScript(script *devtools.Pending) {
 	remove := func() {
 		var id page.RemoveScriptToEvaluateOnNewDocumentParams
 		if script.Wait(context.Background(), &id) == nil {
@@ -121,7 +121,7 @@ func (h *documentHook) awaitScripts(ctx context.Context) error {
 	h.mu.Lock()
 	for _, t := range h.targets {
 		if !t.surface.Blank() && !t.surface.Crashed() && !t.surface.Closed() {
-			scripts = append(scripts, t.script)
+			scripts = append(scripts, t.start)
 		}
 	}
 	h.mu.Unlock()
@@ -162,7 +162,7 @@ func (h *documentHook) welcome(event devtools.Event) {
 	}
 	if c, name := created.Context, h.worldName(); (name == "" && c.Aux.IsDefault) || (name != "" && c.Name == name) {
 		h.bind(t)
-		t.cdp.Send(runtime.CommandEvaluate, evaluateParams{Expression: "void " + h.ensureLocked(false), Context: c.UniqueID})
+		t.cdp.Send(runtime.CommandEvaluate, evaluateParams{Expression: "void " + h.ensureLocked(), Context: c.UniqueID})
 	}
 }
 
@@ -192,6 +192,17 @@ func (h *documentHook) everywhere(ctx context.Context, expression string) ([]cod
 	return gather(ctx, h.startEverywhere(expression, map[string]bool{}))
 }
 
+// withScripts is everywhere for a change that also needs the start scripts, with which it shares its round trip.
+func (h *documentHook) withScripts(ctx context.Context, expression string) ([]codec.Raw, error) {
+	reached := map[string]bool{}
+	started := h.startEverywhere(expression, reached)
+	if err := h.awaitScripts(ctx); err != nil {
+		return nil, err
+	}
+	// A document born just before the scripts arrived has been reported by now.
+	return gather(ctx, append(started, h.startEverywhere(expression, reached)...))
+}
+
 // startEverywhere sends an expression to the documents that are not yet in reached, and adds them to it.
 func (h *documentHook) startEverywhere(expression string, reached map[string]bool) (started []evaluation) {
 	for _, s := range h.tree.All() {
@@ -217,7 +228,7 @@ func gather(ctx context.Context, started []evaluation) (results []codec.Raw, err
 
 // calling runs no more than the call if the document has the hook, as all but a newborn one do.
 func (h *documentHook) calling(fn string, args codec.Raw) string {
-	return fmt.Sprintf("(globalThis.%s??%s).call(%s,%s)", h.key, h.ensure(false), quoted(fn), literal(args))
+	return fmt.Sprintf("(globalThis.%s??%s).call(%s,%s)", h.key, h.ensure(), quoted(fn), literal(args))
 }
 
 func (h *documentHook) Call(ctx context.Context, on *surface.Surface, fn string, args codec.Raw) (codec.Raw, error) {
@@ -243,9 +254,9 @@ func (h *documentHook) replaceScripts(args codec.Raw) {
 	h.spec.Args = args
 	h.version++
 	for _, t := range h.targets {
-		old := *t
-		h.addScript(t)
-		old.removeScript()
+		old := t.start
+		t.start = h.addStart(t)
+		t.removeScript(old)
 	}
 }
 
@@ -261,7 +272,8 @@ func (h *documentHook) Remove(ctx context.Context) {
 	h.mu.Lock()
 	h.removed = true
 	for _, t := range h.targets {
-		t.removeScript()
+		t.removeScript(t.start)
+		t.removeScript(t.stage)
 		if h.spec.Events != nil {
 			t.cdp.Send(runtime.CommandRemoveBinding, runtime.RemoveBindingParams{Name: h.binding()})
 		}
@@ -269,5 +281,5 @@ func (h *documentHook) Remove(ctx context.Context) {
 	clear(h.targets)
 	h.mu.Unlock()
 	// Sent even if ctx has ended. A document that does not answer will get to it.
-	_, _ = h.everywhere(ctx, fmt.Sprintf("globalThis.%s?.remove()", h.key))
+	_, _ = h.everywhere(ctx, fmt.Sprintf("delete globalThis.%[1]s_start,globalThis.%[1]s?.remove()", h.key))
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,8 @@ type evaluateParams struct {
 // evaluation is an expression that has been sent to a document.
 type evaluation struct {
 	pending *devtools.Pending
-	gone    <-chan struct{}
+	on      *surface.Surface
+	world   surface.World
 }
 
 func worldOf(ctx context.Context, on *surface.Surface, world protocol.World) (surface.World, error) {
@@ -76,26 +78,20 @@ func presentWorld(on *surface.Surface, world protocol.World) (surface.World, boo
 
 // awaitWorld is worldOf with a limit on the wait.
 func awaitWorld(ctx context.Context, on *surface.Surface, world protocol.World) (surface.World, error) {
+	if w, present := presentWorld(on, world); present {
+		return w, context.Cause(ctx)
+	}
 	waiting, cancel := context.WithTimeout(ctx, documentTime)
 	defer cancel()
 	w, err := worldOf(waiting, on, world)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = tool.SurfaceUnsupported.Errorf("%s has no document in which a script can run.", on.ID())
 	}
-	if err != nil {
-		return w, err
-	}
-	return w, context.Cause(ctx)
+	return w, cmp.Or(err, context.Cause(ctx))
 }
 
 func start(on *surface.Surface, w surface.World, expression string) evaluation {
-	return evaluation{on.CDP().Start(runtime.CommandEvaluate, evaluateParams{expression, w.UniqueID, true, true}), w.Gone}
-}
-
-// remote is what an expression gave: a handle, or an outcome by value.
-type remote struct {
-	Object string  `json:"objectId"`
-	Value  outcome `json:"value"`
+	return evaluation{on.CDP().Start(runtime.CommandEvaluate, evaluateParams{expression, w.UniqueID, true, true}), on, w}
 }
 
 func (e evaluation) result(ctx context.Context) (codec.Raw, error) {
@@ -106,34 +102,23 @@ func (e evaluation) result(ctx context.Context) (codec.Raw, error) {
 	return given.Value.result()
 }
 
-func (e evaluation) remote(ctx context.Context) (remote, error) {
-	// A promise that is pending when its document goes is never answered.
-	waiting, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() {
-		select {
-		case <-e.gone:
-			cancel(surface.ErrDocumentGone)
-		case <-waiting.Done():
-		}
-	}()
-	var reply struct {
-		Result    remote `json:"result"`
-		Exception *struct {
-			Exception struct {
-				Description string `json:"description"`
-			} `json:"exception"`
-		} `json:"exceptionDetails"`
+func (e evaluation) remote(ctx context.Context) (none devtools.Remote[outcome], err error) {
+	select {
+	case <-e.pending.Done():
+	case <-ctx.Done():
+	case <-e.on.CDP().Conn().Done():
+	case <-e.world.Gone: // A promise that is pending when its document goes is never answered.
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		cancel(surface.ErrDocumentGone)
 	}
-	err := surface.Explain(e.pending.Wait(waiting, &reply))
+	var reply devtools.Evaluation[outcome]
+	err = surface.Explain(e.pending.Wait(ctx, &reply))
 	if refusal, ok := errors.AsType[*devtools.Error](err); ok && !surface.IsGone(err) {
-		return remote{}, tool.EvalRuntimeError.Errorf("The script's result is not JSON: %s", refusal.Message)
+		return none, tool.EvalRuntimeError.Errorf("The script's result is not JSON: %s", refusal.Message)
 	}
-	if err != nil {
-		return remote{}, err
+	if err == nil && reply.Thrown != nil {
+		err = tool.EvalSyntaxError.Errorf("The script cannot be evaluated: %.500s", reply.Thrown.Exception.Description)
 	}
-	if reply.Exception != nil {
-		return remote{}, tool.EvalSyntaxError.Errorf("The script cannot be evaluated: %.500s", reply.Exception.Exception.Description)
-	}
-	return reply.Result, nil
+	return reply.Result, err
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -30,8 +31,8 @@ type mainCall struct {
 	Args   codec.Raw `json:"args,omitzero"`
 }
 
-func load(ctx context.Context, agent *mainagent.Agent, config mainConfig) error {
-	return agent.Load(ctx, mainagent.Module{Name: config.Key, Source: invokeScript + mainScript, Config: config})
+func module(config mainConfig) mainagent.Module {
+	return mainagent.Module{Name: config.Key, Source: invokeScript + mainScript, Config: config}
 }
 
 // RunInMain evaluates a module in the main process and calls one of its exports.
@@ -39,7 +40,7 @@ func RunInMain(ctx context.Context, agent *mainagent.Agent, source, fn string, a
 	call := mainCall{source, fn, args}
 	result, err := callMain(ctx, agent, runMethod, call)
 	if unserved(err) {
-		if err := load(ctx, agent, mainConfig{Key: runMethod}); err != nil {
+		if err := agent.Load(ctx, module(mainConfig{Key: runMethod})); err != nil {
 			return nil, err
 		}
 		return callMain(ctx, agent, runMethod, call)
@@ -74,11 +75,9 @@ func InstallInMain(ctx context.Context, agent *mainagent.Agent, spec Spec) (Hook
 			spec.Events.Emit(e.Name, e.Data, "")
 		}
 	})
-	err := load(ctx, agent, mainConfig{h.key, &spec.Source})
-	if err == nil {
-		_, err = callMain(ctx, agent, h.key+".install", mainCall{Args: spec.Args})
-	}
-	if err != nil {
+	loading := agent.Session().Start("agent.load", module(mainConfig{h.key, &spec.Source}))
+	_, err := callMain(ctx, agent, h.key+".install", mainCall{Args: spec.Args})
+	if err = cmp.Or(loading.Wait(ctx, nil), err); err != nil {
 		h.Remove(ctx)
 		return nil, err
 	}

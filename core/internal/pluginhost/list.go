@@ -20,7 +20,7 @@ type listedPlugin struct {
 	Name            string                `json:"name"`
 	Version         string                `json:"version"`
 	State           string                `json:"state"`
-	Tools           []listedTool          `json:"tools"`
+	Tools           codec.Raw             `json:"tools"`
 	ErrorCodes      []string              `json:"errorCodes"`
 	Requirements    protocol.Requirements `json:"requirements,omitzero"`
 	EffectiveConfig map[string]codec.Raw  `json:"effectiveConfig,omitzero"`
@@ -53,6 +53,16 @@ func (h *Host) listTool() tool.Tool {
 }
 
 func (p *plugin) listed() listedPlugin {
+	entry := p.fixedEntry()
+	entry.Restarts = p.restarts.Load()
+	if l := p.life.Load(); l.alive() {
+		entry.PID = l.pid
+	}
+	return entry
+}
+
+// describe gives the part of a plugin's entry that no restart changes.
+func (p *plugin) describe() listedPlugin {
 	m := p.manifest
 	entry := listedPlugin{
 		Name: m.Name, Version: m.Version, State: "enabled",
@@ -61,20 +71,18 @@ func (p *plugin) listed() listedPlugin {
 			TransportCapabilities: slices.Sorted(slices.Values(m.Requirements.TransportCapabilities)),
 		},
 		EffectiveConfig: manifest.Disclosed(m, p.config),
-		Restarts:        p.restarts.Load(),
 	}
-	if l := p.life.Load(); l.alive() {
-		entry.PID = l.pid
-	}
+	var tools []listedTool
 	policy := dispatch.EvalPolicy{Main: p.services.Server.MainEval, Renderer: p.services.Server.RendererEval}
 	for _, t := range m.Tools {
 		listed := listedTool{Name: m.ToolName(t.Name), State: "enabled"}
 		if !policy.Allows(t.EvalTarget) {
 			listed.State, listed.DisabledReason = "disabled", disabledReason{"eval_policy_disabled", t.EvalTarget}
 		}
-		entry.Tools = append(entry.Tools, listed)
+		tools = append(tools, listed)
 	}
-	slices.SortFunc(entry.Tools, func(a, b listedTool) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(tools, func(a, b listedTool) int { return strings.Compare(a.Name, b.Name) })
+	entry.Tools, _ = codec.Marshal(tools) // It is plain data.
 	for _, code := range m.ErrorCodes {
 		entry.ErrorCodes = append(entry.ErrorCodes, m.CodeName(code.Name))
 	}

@@ -32,9 +32,10 @@ type plugin struct {
 	log      hclog.Logger
 
 	// These are fixed by prepare: a later life cannot change what was granted.
-	described codec.Raw
-	manifest  protocol.Manifest
-	config    codec.Raw
+	described  codec.Raw
+	manifest   protocol.Manifest
+	config     codec.Raw
+	fixedEntry func() listedPlugin
 
 	life     atomic.Pointer[life]
 	restarts atomic.Int64
@@ -52,7 +53,9 @@ type inSetup struct{ plugin *plugin }
 
 func newPlugin(src source, services broker.Services) *plugin {
 	services.Log = services.Log.With("plugin", src.spec)
-	return &plugin{source: src, services: services, log: services.Log, reviving: make(chan struct{}, 1)}
+	p := &plugin{source: src, services: services, log: services.Log, reviving: make(chan struct{}, 1)}
+	p.fixedEntry = sync.OnceValue(p.describe)
+	return p
 }
 
 // prepare starts the plugin for the first time, and checks all that can be checked before setup.

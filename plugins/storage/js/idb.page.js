@@ -1,5 +1,4 @@
-// IndexedDB. Each call opens its database and closes it again, so the app's upgrades are never
-// blocked for long. No database or store is ever created.
+// IndexedDB. No database or store is ever created.
 
 /**
  * @typedef {{lower?: IDBValidKey, upper?: IDBValidKey, lowerOpen: boolean, upperOpen: boolean}} Bounds
@@ -11,6 +10,8 @@ const DEFAULT_LIMIT = 1000;
 const MAX_LIMIT = 2 ** 32 - 2;
 // An open waits behind an upgrade, which waits for as long as one of the app's connections stays open.
 const OPEN_MS = 4000;
+// Opening costs as much as a read, so a connection is kept this long, or until the app upgrades or deletes.
+const KEEP_MS = 30_000;
 // A value that refers to the same objects again and again can unfold without end.
 const MAX_NODES = 1_000_000;
 const MAX_DEPTH = 100;
@@ -31,34 +32,57 @@ const settled = (request) =>
     request.addEventListener('error', () => reject(request.error));
   });
 
-/** @type {(name: string, work: (database: IDBDatabase) => object | Promise<object>) => Promise<object>} */
-async function inDatabase(name, work) {
+/** @type {Map<string, IDBDatabase>} This world outlasts the module, which is evaluated for each call. */
+const connections = (/** @type {any} */ (globalThis).storagePluginConnections ??= new Map());
+
+/** Closes a connection once its transactions have ended. @param {IDBDatabase} database */
+function release(database) {
+  if (connections.get(database.name) === database) connections.delete(database.name);
+  database.close();
+}
+
+/** @param {IDBDatabase} database */
+function keep(database) {
+  const earlier = connections.get(database.name);
+  if (earlier) release(earlier);
+  connections.set(database.name, database);
+  database.onversionchange = database.onclose = () => release(database);
+  setTimeout(release, KEEP_MS, database);
+}
+
+/** @type {(name: string) => Promise<IDBDatabase>} */
+async function connect(name) {
   const opening = indexedDB.open(name);
   let absent = false;
   opening.addEventListener('upgradeneeded', () => {
     absent = true;
     opening.transaction?.abort();
   });
-  const opened = settled(opening);
+  opening.addEventListener('success', () => keep(opening.result));
+  const late = new Promise((_, reject) => {
+    const message = `${name} is waiting for an upgrade that one of the app's own connections blocks`;
+    AbortSignal.timeout(OPEN_MS).addEventListener('abort', () => reject(new Error(message)));
+  });
   try {
-    const late = new Promise((_, reject) => {
-      const message = `${name} is waiting for an upgrade that one of the app's own connections blocks`;
-      AbortSignal.timeout(OPEN_MS).addEventListener('abort', () => reject(new Error(message)));
-    });
-    await Promise.race([opened, late]);
-    return { origin: location.origin, ...(await work(opening.result)) };
+    return await Promise.race([settled(opening), late]);
   } catch (error) {
     if (!absent) throw error;
     throw missing(
       `database ${name}`,
       (await indexedDB.databases()).map((database) => database.name),
     );
-  } finally {
-    opened.then(
-      (database) => database.close(),
-      () => {},
-    );
   }
+}
+
+/**
+ * The browser may have closed a kept connection and not yet said so, as when the app clears its
+ * storage. Work that fails has changed nothing, so a new connection has the last word.
+ * @type {(name: string, work: (database: IDBDatabase) => Promise<object>) => Promise<object>}
+ */
+async function inDatabase(name, work) {
+  const afresh = async () => work(await connect(name));
+  const kept = connections.get(name);
+  return { origin: location.origin, ...(await (kept ? work(kept).catch(afresh) : afresh())) };
 }
 
 /**
@@ -148,13 +172,13 @@ exports.schema = async ({ database }) => {
     );
     return { origin: location.origin, databases };
   }
-  return inDatabase(database, (opened) => {
-    const stores = Array.from(opened.objectStoreNames, (name) => {
-      const { keyPath, autoIncrement, indexNames } = opened.transaction(name).objectStore(name);
-      return { name, keyPath, autoIncrement, indexes: [...indexNames] };
-    });
-    return { database, stores };
+  // Only a new connection shows that the database still exists.
+  const opened = await connect(database);
+  const stores = Array.from(opened.objectStoreNames, (name) => {
+    const { keyPath, autoIncrement, indexNames } = opened.transaction(name).objectStore(name);
+    return { name, keyPath, autoIncrement, indexes: [...indexNames] };
   });
+  return { origin: location.origin, database, stores };
 };
 
 exports.get = inStore('readonly', async (store, request) => {

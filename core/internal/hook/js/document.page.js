@@ -28,16 +28,29 @@ function evaluate(factory) {
 exports.runner = (factory) => (name, args) => invoke(() => evaluate(factory), name, args);
 
 /**
- * Installs a hook unless the document has it. At a document's start a later version replaces an
- * earlier one, whose removal may not have reached the renderer.
- * @type {(factory: Factory, key: string, version: number, atStart: boolean, args: unknown) => Installed}
+ * Installs a hook unless the document has it.
+ * @type {(factory: Factory, key: string, version: number, args: unknown) => Installed}
  */
-exports.ensure = (factory, key, version, atStart, args) => {
-  if (atStart && scope[key]?.version < version) scope[key].remove();
+function ensure(factory, key, version, args) {
   if (!scope[key])
     Object.defineProperty(scope, key, { value: install(factory, key, version, args), configurable: true });
   scope[key].connect();
   return scope[key];
+}
+exports.ensure = ensure;
+
+/**
+ * Readies a hook at a document's start, for the script that brings its arguments. A later version
+ * replaces an earlier one, whose removal may not have reached the renderer.
+ * @type {(factory: Factory, key: string) => void}
+ */
+exports.stage = (factory, key) => {
+  /** @type {(version: number, args: unknown) => void} */
+  function start(version, args) {
+    if (scope[key]?.version < version) scope[key].remove();
+    ensure(factory, key, version, args);
+  }
+  Object.defineProperty(scope, `${key}_start`, { value: start, configurable: true });
 };
 
 /** @type {(factory: Factory, key: string, version: number, args: unknown) => Installed} */

@@ -1,15 +1,21 @@
 // An agent module that runs plugins' scripts in the main process. With a source it holds one hook.
 const vm = require('node:vm');
 
+const MAX_COMPILED = 64;
+const MAX_COMPILED_CHARS = 64 * 1024;
+
 /** @type {typeof import('./invoke').invoke} */
 const invoke = /** @type {any} */ (exports).invoke;
+/** @type {Map<string, Function>} */
+const compiled = new Map();
 
 /** @param {string} source */
 function evaluate(source) {
+  const run =
+    compiled.get(source) ??
+    vm.compileFunction(source, ['exports', 'module', 'require'], { filename: 'stagewright:plugin' });
+  if (compiled.size < MAX_COMPILED && source.length <= MAX_COMPILED_CHARS) compiled.set(source, run);
   const loaded = { exports: /** @type {any} */ ({}) };
-  const run = vm.compileFunction(source, ['exports', 'module', 'require'], {
-    filename: 'stagewright:plugin',
-  });
   run(loaded.exports, loaded, require);
   return loaded.exports;
 }
