@@ -118,8 +118,9 @@ func (d *document) watch(ctx context.Context, r request, deadline time.Time) (ou
 	line, text, _ := strings.Cut(reply.Result.Value, "\n")
 	mark, _ := strconv.ParseInt(line, 10, 64)
 	answer, err := d.parse(text)
-	if err == nil && answer.Probe {
-		_, err = d.openClosedRoots(ctx) // The next look sees the difference.
+	if err == nil && answer.asksForProbe() {
+		r.Watch = 0
+		answer, err = d.look(ctx, r)
 	}
 	return answer, mark, err
 }

@@ -23,6 +23,7 @@ type document struct {
 	// These are guarded by memory.mu.
 	spans  []span // ordered by id
 	lastID int
+	probes probes
 	trees  map[int64]tree            // by backend node id
 	owners map[*surface.Surface]bool // children whose owner element the script has been given
 }
@@ -38,6 +39,7 @@ func (m *Memory) document(ctx context.Context, s *surface.Surface) (*document, e
 	if d == nil {
 		m.forgetGone()
 		d = &document{memory: m, surface: s, world: world, cdp: s.CDP(), trees: map[int64]tree{}, owners: map[*surface.Surface]bool{}}
+		d.probes.habits = map[string]bool{}
 		m.documents[world.Document] = d
 	}
 	m.mu.Unlock()

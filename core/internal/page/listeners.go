@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -23,6 +24,8 @@ type tree struct {
 	object string
 	// listening holds the backend ids that the script has been told of.
 	listening map[int64]bool
+	// digest is that of the reply which they came from. Most replies are the same as the one before.
+	digest uint64
 }
 
 // inquiry is a look-up of one tree's listeners that is under way.
@@ -97,7 +100,7 @@ func (d *document) pageObject(ctx context.Context, id int64) (string, error) {
 func (d *document) inquireInRoots(ctx context.Context) ([]inquiry, error) {
 	group, release := d.group()
 	defer release()
-	hosts, err := d.nodes(ctx, "plainHosts", group)
+	hosts, err := d.nodes(ctx, d.describe("plainHosts", group))
 	if err != nil {
 		return nil, err
 	}
@@ -121,16 +124,24 @@ func (d *document) inquireInRoots(ctx context.Context) ([]inquiry, error) {
 
 // tellListeners gives the script what an inquiry found to have changed, and reports whether a walk would differ.
 func (d *document) tellListeners(ctx context.Context, in inquiry) (news bool, err error) {
+	var raw codec.Raw
+	if err := in.pending.Wait(ctx, &raw); err != nil {
+		return false, unlessRefused(surface.Explain(err))
+	}
+	digest := maphash.Bytes(d.memory.seed, raw)
+	if digest == in.digest {
+		return false, nil
+	}
 	var reply struct {
 		Listeners []struct {
 			Type string `json:"type"`
 			Node int64  `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	if err := in.pending.Wait(ctx, &reply); err != nil {
-		return false, unlessRefused(surface.Explain(err))
+	if err := codec.Unmarshal(raw, &reply); err != nil {
+		return false, err
 	}
-	now := tree{in.object, make(map[int64]bool, len(in.listening))}
+	now := tree{in.object, make(map[int64]bool, len(in.listening)), digest}
 	var added []int64
 	for _, l := range reply.Listeners {
 		if now.listening[l.Node] || !slices.Contains([]string{"click", "dblclick", "mousedown", "pointerdown", "contextmenu"}, l.Type) {
@@ -138,6 +149,7 @@ func (d *document) tellListeners(ctx context.Context, in inquiry) (news bool, er
 		}
 		if !in.listening[l.Node] {
 			if len(added) == mostNewListeners {
+				now.digest = 0
 				continue
 			}
 			added = append(added, l.Node)

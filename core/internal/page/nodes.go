@@ -13,9 +13,6 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
-// deepestClosedRoot is how many closed shadow roots within one another a single call opens.
-const deepestClosedRoot = 10
-
 // node is an element in the deep serialization of DevTools, which sees closed shadow roots.
 type node struct {
 	Value struct {
@@ -31,15 +28,16 @@ func (d *document) group() (name string, release func()) {
 	return name, func() { d.cdp.Send("Runtime.releaseObjectGroup", map[string]string{"objectGroup": name}) }
 }
 
-// nodes describes, in one round trip, the elements that a function of the script lists.
-func (d *document) nodes(ctx context.Context, function, group string) ([]node, error) {
-	params, err := d.invocation(function, group)
-	if err != nil {
-		return nil, err
-	}
+// describe starts to describe the elements that a function of the script lists.
+func (d *document) describe(function, group string) *devtools.Pending {
+	params := d.expression(d.memory.global + "." + function + "()")
 	params.ObjectGroup = group
 	params.Serialization = codec.Raw(`{"serialization":"deep","maxDepth":3,"additionalParameters":{"maxNodeDepth":0,"includeShadowTree":"all"}}`)
-	reply, err := collect[codec.Raw](ctx, d, d.cdp.Start("Runtime.evaluate", params))
+	return d.cdp.Start("Runtime.evaluate", params)
+}
+
+func (d *document) nodes(ctx context.Context, described *devtools.Pending) ([]node, error) {
+	reply, err := collect[codec.Raw](ctx, d, described)
 	if err != nil {
 		return nil, err
 	}
@@ -48,23 +46,6 @@ func (d *document) nodes(ctx context.Context, function, group string) ([]node, e
 	}
 	err = codec.Unmarshal(reply.Result.Deep, &list)
 	return list.Value, err
-}
-
-// openClosedRoots hands the script the closed roots of the elements that it suspects.
-func (d *document) openClosedRoots(ctx context.Context) (opened bool, err error) {
-	group, release := d.group()
-	defer release()
-	hosts, err := d.nodes(ctx, "hostsToProbe", group)
-	var resolving []*devtools.Pending
-	for _, host := range hosts {
-		if root := host.Value.ShadowRoot; root != nil && root.Value.Mode == "closed" {
-			resolving = append(resolving, d.resolve(root.Value.BackendNodeID, d.world, group))
-		}
-	}
-	for _, pending := range resolving {
-		opened = d.handOver(ctx, pending, "") == nil || opened // A node may have gone meanwhile.
-	}
-	return opened, err
 }
 
 func (d *document) resolve(backendID int64, world surface.World, group string) *devtools.Pending {
@@ -143,7 +124,7 @@ func (p *Page) BindOwner(ctx context.Context, child *surface.Surface) error {
 // webviewOf finds a guest's element. DevTools does not link the two; the element's methods, which
 // exist only in the page's world, do. Without the agent a guest has no id, and its URL must serve.
 func (d *document) webviewOf(ctx context.Context, guest *surface.Surface, group string) (int64, error) {
-	elements, err := d.nodes(ctx, "webviews", group)
+	elements, err := d.nodes(ctx, d.describe("webviews", group))
 	if err != nil {
 		return 0, err
 	}

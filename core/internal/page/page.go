@@ -8,6 +8,7 @@ package page
 import (
 	"context"
 	"crypto/rand"
+	"hash/maphash"
 	"sync"
 	"sync/atomic"
 
@@ -25,6 +26,7 @@ type Memory struct {
 	options Options
 	// global names the script in each world. Two servers attached to one app share its worlds.
 	global  string
+	seed    maphash.Seed
 	watches atomic.Int64
 	hands   atomic.Pointer[Hands]
 
@@ -40,6 +42,7 @@ func NewMemory(options Options) *Memory {
 	return &Memory{
 		options:   options,
 		global:    "stagewright" + rand.Text()[:8],
+		seed:      maphash.MakeSeed(),
 		documents: map[uint64]*document{},
 		baselines: map[*surface.Surface]*baselines{},
 	}

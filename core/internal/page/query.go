@@ -60,7 +60,7 @@ type outcome struct {
 	Missing    bool     `json:"missing"`
 	Matches    int      `json:"matches"`
 	Pin        int      `json:"pin"`
-	Probe      bool     `json:"probe"`
+	Probe      *bool    `json:"probe"`
 	PlainRoots bool     `json:"plainRoots"`
 	Loading    bool     `json:"loading"`
 	Password   *bool    `json:"password"`
@@ -72,6 +72,8 @@ type outcome struct {
 	} `json:"rivals"`
 	body string
 }
+
+func (o outcome) asksForProbe() bool { return o.Probe != nil && *o.Probe }
 
 // patternLimit is how long a selector with a regular expression may hold up the app. Then V8 stops it.
 const patternLimit = 1500 * time.Millisecond
@@ -122,9 +124,13 @@ func (d *document) look(ctx context.Context, r request) (outcome, error) {
 		if ctx.Err() != nil {
 			return outcome{}, context.Cause(ctx)
 		}
+		before, probing := d.expectProbe(r.Fn)
 		pending, err := d.start(r)
 		if err != nil {
 			return outcome{}, err
+		}
+		if probing { // It shares the round trip.
+			d.probe()
 		}
 		reply, err := collect[string](ctx, d, pending)
 		if _, stopped := errors.AsType[*devtools.Error](err); stopped && r.mayRunAway() && !errors.Is(err, surface.ErrDocumentGone) {
@@ -133,10 +139,17 @@ func (d *document) look(ctx context.Context, r request) (outcome, error) {
 			return outcome{}, err
 		}
 		answer, err := d.parse(reply.Result.Value)
-		if err != nil || !answer.Probe || depth == deepestClosedRoot {
+		if asked := answer.asksForProbe(); asked != probing {
+			d.noteHabit(r.Fn, asked)
+			if asked {
+				d.probe()
+			}
+		}
+		// An answer that says nothing of probes may have had effects, and is never repeated.
+		if err != nil || answer.Probe == nil || depth == deepestClosedRoot {
 			return answer, err
 		}
-		if opened, err := d.openClosedRoots(ctx); err != nil || !opened {
+		if opened, err := d.awaitProbes(ctx); err != nil || opened == before {
 			return answer, err
 		}
 	}

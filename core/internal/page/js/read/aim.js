@@ -54,7 +54,7 @@ function matchesOf({ selector }, head) {
   if (!selector) return [];
   const matches = selectAll(selector);
   head.matches = matches.length;
-  if (matches.length === 0) head.probe = hasUnprobedHosts();
+  if (matches.length === 0) head.probe = suspectAny();
   return matches;
 }
 

@@ -56,7 +56,7 @@ const scratch = new Map();
 function perTask(make) {
   let value = scratch.get(make);
   if (value === undefined) {
-    if (scratch.size === 0) queueMicrotask(() => scratch.clear());
+    if (scratch.size === 0) void Promise.resolve().then(() => scratch.clear());
     scratch.set(make, (value = make()));
   }
   return value;

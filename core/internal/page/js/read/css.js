@@ -10,17 +10,12 @@ const OWN_PSEUDO = /:(has-text\(|text\(|text-is\(|visible\b)/;
  * @property {((element: Element) => boolean)[]} tests The rest.
  */
 
-/** Parsing a long selector costs more than running it. @type {Map<string, Compound[][]>} */
-const parsedCSS = new Map();
-
 /**
  * @param {string} source
  * @returns {SelectorStep}
  */
 function cssStep(source) {
-  const chains = parsedCSS.get(source) ?? parseCSS(source);
-  if (parsedCSS.size >= 100) parsedCSS.clear();
-  parsedCSS.set(source, chains);
+  const chains = parseCSS(source);
   const plain = !OWN_PSEUDO.test(source);
   return (scopes) => {
     if (plain && scopes.length === 1 && scopes[0] === document && !perTask(findAnyRoot)) {

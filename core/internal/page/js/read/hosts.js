@@ -16,24 +16,24 @@ const frameOwners = new Map();
 /** @type {WeakMap<Element, string>} */
 const ownedSurfaces = new WeakMap();
 
-/** The elements that may hold a closed root and have not been asked about as they are now. */
-function unprobedHosts() {
-  /** @type {HTMLElement[]} */
-  const likely = [];
-  /** @type {HTMLElement[]} */
-  const possible = [];
-  eachHost((element) => {
-    const tag = element.localName;
-    if (mayHideRoot(element, tag))
-      (tag.includes('-') || !element.firstChild ? likely : possible).push(element);
-  });
-  if (possible.length <= FEW_HOSTS) return [...likely, ...possible].slice(0, MOST_PROBES);
-  // Too many to ask about. A closed root without a slot gives itself away: no child is drawn.
-  for (const host of possible) {
-    if (!drawsFirstChild(host) && host.checkVisibility()) likely.push(host);
-    else noteProbe(host);
+/** What the server is yet to probe. @type {Set<HTMLElement>} */
+const suspects = new Set();
+
+/**
+ * Notes which elements the server should probe, and says whether there are any.
+ * @param {HTMLElement[]} hosts Those for which mayHideRoot() holds.
+ */
+function suspect(hosts) {
+  /** @param {HTMLElement} host */
+  const isLikely = (host) => isCustom(host) || !host.firstChild;
+  const possible = hosts.filter((host) => !isLikely(host));
+  // When they are too many to ask about, a closed root without a slot gives itself away: no child is drawn.
+  const many = possible.length > FEW_HOSTS;
+  for (const host of [...hosts.filter(isLikely), ...possible]) {
+    if (many && !isLikely(host) && (drawsFirstChild(host) || !host.checkVisibility())) noteProbe(host);
+    else if (suspects.size < MOST_PROBES) suspects.add(host);
   }
-  return likely.slice(0, MOST_PROBES);
+  return suspects.size > 0;
 }
 
 /**
@@ -62,7 +62,7 @@ function mayHideRoot(element, tag) {
  * @param {HTMLElement} element
  */
 function isVacant(element) {
-  return element.offsetWidth >= 50 && getComputedStyle(element).position !== 'absolute';
+  return element.offsetWidth >= 50 && styleOf(element).position !== 'absolute';
 }
 
 /**
@@ -76,10 +76,10 @@ function lookOf(host) {
   return host.offsetWidth + host.offsetHeight * HEIGHT_WEIGHT + (defined ? 0.5 : 0);
 }
 
-/** @param {Element} host */
+/** @param {HTMLElement} host */
 function drawsFirstChild(host) {
   const child = host.firstElementChild;
-  return child ? builtIn(child, 'checkVisibility').call(child) : hasTextBox(host);
+  return child ? builtIn(child, 'checkVisibility').call(child) : host.innerText !== '';
 }
 
 /** @param {HTMLElement} host */
@@ -87,13 +87,18 @@ function noteProbe(host) {
   probed.set(host, { look: lookOf(host), at: performance.now() });
 }
 
-function hasUnprobedHosts() {
-  return unprobedHosts().length > 0;
+/** suspect() for the whole document. */
+function suspectAny() {
+  /** @type {HTMLElement[]} */
+  const hosts = [];
+  eachHost((element) => mayHideRoot(element, element.localName) && hosts.push(element));
+  return suspect(hosts);
 }
 
 /** Gives the server the elements to probe. */
 function hostsToProbe() {
-  const hosts = unprobedHosts();
+  const hosts = [...suspects];
+  suspects.clear();
   hosts.forEach(noteProbe);
   return hosts;
 }

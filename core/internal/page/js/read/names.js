@@ -218,7 +218,7 @@ function countsInName(element, naming) {
   const role = element.getAttribute('role') ?? '';
   if (!naming.referred && (role === 'group' || KEPT_FROM_NAMES.has(role))) return false;
   // In a hidden control, leave out what would stay hidden, so that showing it does not rename it.
-  if (naming.hidden) return naming.referred || getComputedStyle(element).display !== 'none';
+  if (naming.hidden) return naming.referred || styleOf(element).display !== 'none';
   return drawing(element) >= CLEAR;
 }
 
@@ -261,7 +261,7 @@ function generatedText(element, pseudo) {
  * @param {Element} element
  */
 function cased(text, element) {
-  switch (getComputedStyle(element).textTransform) {
+  switch (styleOf(element).textTransform) {
     case 'uppercase':
       return text.toUpperCase();
     case 'lowercase':

@@ -77,7 +77,7 @@ api.geometry = (element, measure) => {
  * @param {string[]} properties
  */
 api.style = (element, properties) => {
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   return Object.fromEntries(
     properties.map((name) => {
       const dashed = name.startsWith('--') ? name : name.replace(/(?<=[a-z])[A-Z]/g, '-$&');
@@ -98,5 +98,5 @@ api.flags = (element, seen) => flagsOf(element, isExposed(element) && (!seen || 
  */
 api.count = (all, visible) => {
   const counted = typeof visible !== 'boolean' ? all : all.filter((each) => api.seen(each) === visible);
-  return new Listing(String(counted.length), { probe: hasUnprobedHosts() });
+  return new Listing(String(counted.length), { probe: suspectAny() });
 };

@@ -49,13 +49,15 @@ function documentHosts() {
     treeObserver.observe(document, { childList: true, subtree: true });
   }
   const hosts = hostList;
-  const changes = treeChanges.splice(0);
-  if (changes.some((each) => [...each.removedNodes].some((node) => node instanceof Element))) {
-    for (const host of hosts) if (!document.contains(host)) hosts.delete(host);
+  let removed = false;
+  /** @type {Set<Element>} */
+  const added = new Set();
+  for (const { addedNodes, removedNodes } of treeChanges.splice(0)) {
+    for (let at = 0; at < removedNodes.length; at++) removed ||= removedNodes[at] instanceof Element;
+    for (let at = 0, node; (node = addedNodes[at]); at++) if (node instanceof Element) added.add(node);
   }
-  for (const node of new Set(changes.flatMap((each) => [...each.addedNodes]))) {
-    if (node instanceof Element && document.contains(node)) eachHostFrom(node, (host) => hosts.add(host));
-  }
+  if (removed) for (const host of hosts) if (!document.contains(host)) hosts.delete(host);
+  for (const top of added) if (document.contains(top)) eachHostFrom(top, (host) => hosts.add(host));
   return hosts;
 }
 

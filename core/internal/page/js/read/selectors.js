@@ -208,15 +208,29 @@ function parseStep(part) {
   }
 }
 
+/** Parsing a selector costs more than running it. @type {Map<string, SelectorStep[]>} */
+const parsedSelectors = new Map();
+
+/** @param {string} selector */
+function stepsOf(selector) {
+  let steps = parsedSelectors.get(selector);
+  if (steps) return steps;
+  const parts = splitOutside(selector, />>/y).filter((_, at) => at % 2 === 0);
+  steps = parts.map((part) => parseStep(part.trim()));
+  if (parsedSelectors.size >= 100) parsedSelectors.clear();
+  parsedSelectors.set(selector, steps);
+  return steps;
+}
+
 /**
  * Every element that a selector matches, in document order.
  * @param {string} selector
  */
 function selectAll(selector) {
   try {
-    const parts = splitOutside(selector, />>/y).filter((_, at) => at % 2 === 0);
-    const steps = parts.map((part) => parseStep(part.trim()));
-    const found = steps.reduce((scopes, step) => step(scopes), /** @type {Scope[]} */ ([document]));
+    /** @type {Scope[]} */
+    let found = [document];
+    for (const step of stepsOf(selector)) found = step(found);
     return found.filter((each) => each instanceof Element);
   } catch (error) {
     if (!(error instanceof DOMException || error instanceof SyntaxError || error instanceof TypeError))

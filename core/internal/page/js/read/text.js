@@ -24,7 +24,7 @@ function sourceText(element) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} [style]
  */
-function isInline(element, style = getComputedStyle(element)) {
+function isInline(element, style = styleOf(element)) {
   if (element.localName === 'br') return false;
   const { display } = style;
   return display === 'inline' || display === 'contents';
@@ -37,7 +37,7 @@ function isInline(element, style = getComputedStyle(element)) {
 function foldsItsText(element) {
   return element instanceof HTMLDetailsElement
     ? !element.open
-    : element.hasAttribute('hidden') && getComputedStyle(element).contentVisibility === 'hidden';
+    : element.hasAttribute('hidden') && styleOf(element).contentVisibility === 'hidden';
 }
 
 /**
@@ -57,7 +57,7 @@ function renderedText(element, asDrawn) {
       return eachChild(parent, (child) => child instanceof Element && visit(child, above));
     const drawn = drawing(parent);
     if (drawn === ABSENT || drawn === CLEAR || OPAQUE.has(parent.localName)) return;
-    const style = getComputedStyle(parent);
+    const style = styleOf(parent);
     const cut = cutsOff(parent, style, above);
     const gap = isInline(parent, style) ? '' : ' ';
     const shown = drawn === DRAWN && !cut && !foldsItsText(parent);

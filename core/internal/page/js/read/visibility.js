@@ -1,6 +1,19 @@
 // Three senses of "visible": laid out (waits and actions), seen (text and expectations) and
 // exposed (the `visible` flag of a state).
 
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const styles = new WeakMap();
+
+/**
+ * The computed style. The object is live, and making one costs more than reading three properties.
+ * @param {Element} element
+ */
+function styleOf(element) {
+  let style = styles.get(element);
+  if (!style) styles.set(element, (style = getComputedStyle(element)));
+  return style;
+}
+
 /**
  * Whether the element has a box and is not `visibility: hidden`.
  * @param {Element} element
@@ -8,14 +21,14 @@
  */
 function isLaidOut(element) {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
-  if (getComputedStyle(element).display !== 'contents') return false;
+  if (styleOf(element).display !== 'contents') return false;
   // Such an element has no box of its own, and is there as long as its content is.
   let found = false;
   eachChild(element, (child) => {
     found ||=
       child instanceof Element
         ? isLaidOut(child)
-        : hasTextBox(child) && getComputedStyle(element).visibility === 'visible';
+        : hasTextBox(child) && styleOf(element).visibility === 'visible';
   });
   return found;
 }
@@ -23,7 +36,7 @@ function isLaidOut(element) {
 const textRange = document.createRange();
 
 /**
- * Whether a text node, or the text of an element that has nothing else, is laid out.
+ * Whether a text node is laid out.
  * @param {Node} text
  */
 function hasTextBox(text) {
@@ -40,7 +53,7 @@ function hasTextBox(text) {
  * @param {Element} element
  */
 function boxOwner(element) {
-  for (let parent; getComputedStyle(element).display === 'contents'; element = parent) {
+  for (let parent; styleOf(element).display === 'contents'; element = parent) {
     if (!(parent = parentOf(element))) break;
   }
   return element;
@@ -84,44 +97,67 @@ function takesRoom(element) {
  * @param {boolean} above The same for its parent.
  */
 function cutsOff(element, style, above) {
+  return clipsOff(element, style, above) || isShrunk(element, style);
+}
+
+/**
+ * cutsOff() without transforms, which are slow to read. What they put away has no area, so a walk
+ * asks about them only where it meets such a box.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} above
+ */
+function clipsOff(element, style, above) {
   const { position } = style;
   if (position === 'absolute' || position === 'fixed') {
-    if (isOffStage(element, style)) return true;
+    if (isOffStage(element, style, position)) return true;
     // What is taken out of the flow escapes a box, unless that box is what places it.
     const placer = above && element instanceof HTMLElement && element.offsetParent;
     if (placer && isFoldedAway(placer)) return true;
   } else if (above) return true;
-  const clips = style.overflow !== 'visible';
-  if (!clips && !(element instanceof HTMLElement && isShrunk(element, style))) return false;
-  if (/^(inline|contents)$/.test(style.display)) return false;
-  if (element === document.body || element === document.documentElement) return false;
-  if (!clips) return true;
+  if (style.overflow === 'visible' || !hasOwnBox(element, style)) return false;
   const { width, height } = element.getBoundingClientRect();
   return (height <= 1 && style.overflowY !== 'visible') || (width <= 1 && style.overflowX !== 'visible');
 }
 
 /**
+ * Whether `overflow` and transforms apply to an element, and to nothing else.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function hasOwnBox(element, style) {
+  const { display } = style;
+  if (display === 'inline' || display === 'contents') return false;
+  return element !== document.body && element !== document.documentElement;
+}
+
+/**
  * Whether a transform has scaled a box down to nothing.
- * @param {HTMLElement} element
+ * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
 function isShrunk(element, style) {
-  if (style.transform === 'none' && style.scale === 'none') return false;
+  if (!(element instanceof HTMLElement) || (style.transform === 'none' && style.scale === 'none'))
+    return false;
   const { width, height } = element.getBoundingClientRect();
-  return (width === 0 && element.offsetWidth > 0) || (height === 0 && element.offsetHeight > 0);
+  const flat = (width === 0 && element.offsetWidth > 0) || (height === 0 && element.offsetHeight > 0);
+  return flat && hasOwnBox(element, style);
 }
 
 /**
  * Whether a positioned element is where no scrolling can show it.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
+ * @param {string} position
  */
-function isOffStage(element, style) {
+function isOffStage(element, style, position) {
+  const quick = position === 'absolute' && element instanceof HTMLElement;
+  if (quick && element.offsetLeft > -999 && element.offsetTop > -999) return false;
   const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
   if (width === 0 || height === 0) return false;
   if (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return false;
   const placer = element instanceof HTMLElement ? element.offsetParent : element.parentElement;
-  if (style.position === 'fixed' && !placer) return true;
+  if (position === 'fixed' && !placer) return true;
   // Nothing scrolls to before its start; a list that is scrolled far down only looks that way.
   const before = (/** @type {string} */ offset, /** @type {number} */ size) =>
     parseFloat(offset) + size < -999;
@@ -146,7 +182,7 @@ function isFoldedAway(element) {
   for (; element && !index.has(element); element = parentOf(element)) path.push(element);
   let cut = !!element && !!index.get(element);
   for (const each of path.toReversed()) {
-    if (!isMaskedForm(each)) cut = cutsOff(each, getComputedStyle(each), cut);
+    if (!isMaskedForm(each)) cut = cutsOff(each, styleOf(each), cut);
     index.set(each, cut);
   }
   return cut;
@@ -168,7 +204,7 @@ function drawing(element) {
   if (element.checkVisibility(EVERY_CHECK)) return DRAWN;
   const owner = boxOwner(element);
   if (!owner.checkVisibility()) return ABSENT;
-  if (getComputedStyle(element).visibility !== 'visible') return VEILED;
+  if (styleOf(element).visibility !== 'visible') return VEILED;
   return owner.checkVisibility({ opacityProperty: true }) ? DRAWN : CLEAR;
 }
 
@@ -188,4 +224,9 @@ function dropDownOf(element) {
 function isExposed(element) {
   if (drawing(dropDownOf(element) ?? element) < CLEAR) return false;
   return !closestDrawn(element, '[aria-hidden="true"], option[hidden]');
+}
+
+/** @param {DOMRect} box */
+function isFlat(box) {
+  return box.width === 0 || box.height === 0;
 }

@@ -69,5 +69,5 @@ api.list = (all, { limit, details, attributes, refs }) => {
         )
       : undefined,
   }));
-  return new Listing(JSON.stringify({ count: all.length, items }), { probe: hasUnprobedHosts() });
+  return new Listing(JSON.stringify({ count: all.length, items }), { probe: suspectAny() });
 };

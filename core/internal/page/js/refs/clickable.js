@@ -11,7 +11,18 @@ function innerControl(element) {
 
 /** @param {Element} element */
 function hasPointer(element) {
-  return getComputedStyle(element).cursor === 'pointer';
+  return styleOf(element).cursor === 'pointer';
+}
+
+/**
+ * Whether an element without a role is empty and takes no clicks, as the parts of an icon are.
+ * @param {Element} element
+ * @param {string} tag
+ * @param {boolean} lookless Whether its cursor does not count.
+ */
+function isMereDecoration(element, tag, lookless) {
+  if (element.firstChild || NEVER_CLICKABLE.has(tag) || tag === 'frame' || shadowOf(element)) return false;
+  return !isClickable(element, '', lookless);
 }
 
 /**

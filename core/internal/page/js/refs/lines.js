@@ -14,7 +14,7 @@ const LONGEST_ROW = 300;
  * @property {string} name
  * @property {number} id
  * @property {string} rest The fields after the id.
- * @property {Element | null} block For loose text, the element whose box places it.
+ * @property {Element | null} block For text that has not been placed, the element whose box places it.
  */
 
 class Lines {
@@ -30,11 +30,12 @@ class Lines {
   plainRoots = new Set();
   /** Inline text that has no line yet. */
   text = '';
-  /** @type {Element | null} */
+  /** The element that it starts in, unless `textMarks` places it. @type {Element | null} */
   textParent = null;
+  textMarks = 0;
   textDepth = 0;
-  /** Whether an element went by that may hold a closed shadow root. */
-  suspect = false;
+  /** The elements that may hold a closed shadow root. @type {HTMLElement[]} */
+  hosts = [];
   width = innerWidth;
   height = innerHeight;
 
@@ -52,8 +53,16 @@ class Lines {
     const name = clip(fold(this.text), LONGEST_VALUE);
     this.text = '';
     if (!name) return;
-    const [depth, block] = [this.textDepth, this.textParent];
-    this.lines.push({ marks: TEXT_LINE | IS_SEEN, depth, role: 'text', name, id: 0, rest: '', block });
+    const { textDepth: depth, textParent: block, textMarks } = this;
+    this.lines.push({
+      marks: TEXT_LINE | IS_SEEN | textMarks,
+      depth,
+      role: 'text',
+      name,
+      id: 0,
+      rest: '',
+      block,
+    });
   }
 
   /**
@@ -74,12 +83,12 @@ class Lines {
       (control && own.drawn === CLEAR && (visible || element.getAttribute('aria-hidden') !== 'true'));
     // An icon is part of the name of its control, or mere decoration.
     if (!control && LEAF_ROLES.has(role) && (own.unexposed || own.pointer)) seen = false;
+    const box = element.getBoundingClientRect();
+    const cut = own.cut || (seen && !this.searching && isFlat(box) && isFoldedAway(parentOf(element)));
     // A checkbox is often put away, and drawn by its label.
-    if ((own.cut && !labelsOf(element)?.some(isSeen)) || (tag === 'option' && dropDownOf(element)))
-      seen = false;
+    if ((cut && !labelsOf(element)?.some(isSeen)) || (tag === 'option' && dropDownOf(element))) seen = false;
     // Files can be given to a hidden input.
     if (tag === 'input' && element.getAttribute('type') === 'file') seen = true;
-    const box = element.getBoundingClientRect();
     const marks = ENTRY_LINE | (seen ? IS_SEEN : 0) | (seen ? this.placed(box) : 0);
     /** @type {Line} */
     const line = { marks, depth: own.depth, role, name, id: 0, rest: '', block: null };
@@ -194,7 +203,7 @@ class Lines {
       texts.push([marks | inView, depth, role, name, id, rest].join('\t'));
     }
     return new Listing(texts.join('\n'), {
-      probe: this.suspect && hasUnprobedHosts(),
+      probe: this.hosts.length > 0 && suspect(this.hosts),
       plainRoots: offerRoots(this.plainRoots),
     });
   }

@@ -38,7 +38,7 @@ function receiveListeners(added, gone, ...nodes) {
     if (element && listening.delete(element)) changed.push(element);
   }
   nodes.forEach((node, at) => {
-    if (!(node instanceof Element) || listening.has(node)) return;
+    if (!(node instanceof Element)) return;
     listenerNodes.set(added[at], new WeakRef(node));
     listening.add(node);
     changed.push(node);

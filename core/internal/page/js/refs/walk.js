@@ -115,6 +115,11 @@ class Walk extends Lines {
       if (element.getAttribute('aria-disabled') === 'true') own = { ...own, disabled: true };
       if (own.mute && element.getAttribute('role') === 'group') own = { ...own, mute: false };
     }
+    const lookless = own.pointer || !this.wantsClickables || own.drawn === ABSENT;
+    if (!role && !this.text && isMereDecoration(element, tag, lookless)) {
+      if (mayHideRoot(element, tag)) this.hosts.push(element);
+      return;
+    }
     // A search spares the style of elements that cannot match.
     if (above.drawn !== ABSENT && this.wantsClickables) {
       const drawn = tag === 'option' && dropDownOf(element) ? above.drawn : drawing(element);
@@ -123,10 +128,11 @@ class Walk extends Lines {
     const shown = !this.searching && own.drawn !== ABSENT;
     let breaks = shown;
     let cut = own.cut;
-    if (shown && !BLOCK_TAGS.has(tag) && (own.cut || !FIELD_TAGS.has(tag))) {
-      const style = getComputedStyle(element);
+    if (shown && tag === 'table') cut ||= isFlat(element.getBoundingClientRect()) && isFoldedAway(element);
+    else if (shown && !BLOCK_TAGS.has(tag) && (own.cut || !FIELD_TAGS.has(tag))) {
+      const style = styleOf(element);
       breaks = listed || !isInline(element, style);
-      cut = cutsOff(element, style, own.cut);
+      cut = clipsOff(element, style, own.cut);
       // An editor takes its keys through a control of no size, so a box hides only what is in it.
       if (own.cut && !cut) own = { ...own, cut };
     }
@@ -153,7 +159,7 @@ class Walk extends Lines {
       if (breaks || entered) this.flush();
       return;
     }
-    this.suspect ||= mayHideRoot(element, tag);
+    if (mayHideRoot(element, tag)) this.hosts.push(element);
     const speaks =
       shown && own.drawn === DRAWN && !own.mute && !own.cut && !OPAQUE.has(tag) && !foldsItsText(element);
     const holder = tag === 'form' ? null : (shadowOf(element) ?? element);
@@ -184,7 +190,11 @@ class Walk extends Lines {
   read(text, { element, own }) {
     if (!this.text) {
       if (!/\S/.test(text)) return;
-      this.textParent = element;
+      // A cell is mostly placed by its row.
+      const box = BLOCK_TAGS.has(element.localName) ? null : element.getBoundingClientRect();
+      if (box && isFlat(box) && isFoldedAway(element)) return;
+      this.textParent = box ? null : element;
+      this.textMarks = box ? this.placed(box) : 0;
       this.textDepth = own.depth;
     }
     this.text += text;
