@@ -44,6 +44,8 @@ func TestDragsDropsAndScrolls(t *testing.T) {
 	s.Fail("BAD_ARGUMENT", "electron_drop_file", on("#zone", "paths", []string{tempFile(t, "big", 6<<20)}))
 	s.OK("electron_drop_file", on("#zone", "paths", []string{file}, "mimeType", "text/x-notes")).Want("default_prevented", true)
 	expect(t, app, "zone got text/plain at "+file, "zone got text/x-notes at no path")
+	s.OK("electron_drop_file", on("#inbox", "paths", []string{file}))
+	expect(t, app, "overlay got text/plain at "+file)
 	s.OK("electron_windows_list", nil).Want("count", 1)
 
 	s.OK("electron_scroll", A{"y": 0}).Want("position.y", 0)

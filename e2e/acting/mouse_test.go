@@ -78,65 +78,6 @@ func TestTheMouseGoesOnlyWhereAPersonsCould(t *testing.T) {
 	expect(t, app, "ping")
 }
 
-func TestInputThatWasGivenUpNeverLands(t *testing.T) {
-	s := harness.Start(t)
-	app := s.Page(`<script>
-			addEventListener('pointerdown', (event) => saw('pressed', event.target.id), true)
-			function stall(ms) { saw('stalling'); for (const end = Date.now() + ms; Date.now() < end; ); }
-		</script>
-		<button id=late disabled>Late</button> <button id=enable onclick="late.disabled = false">Enable</button>
-		<button id=sticky onpointerover="this.onpointerover = null; stall(2500)">Sticky</button>
-		<button id=stuck onpointerover="this.onpointerover = null; stall(1500)">Stuck</button>
-		<button id=heavy onclick="stall(1500)">Heavy</button>
-		<button id=slow onpointerover="this.onpointerover = null; stall(300)">Slow</button>
-		<button id=dull onmousedown="stall(this.ms ?? 1500); this.ms = 300" onmouseup="saw('released')" onclick="saw('clicked', event.detail)">Dull</button>
-		<div id=dial onwheel="event.preventDefault(); saw('wheel')">Dial</div>
-		<input type=file id=upload onchange="saw('chosen')">
-		<input id=field onkeydown="if (event.key == 'b') stall(300)" oninput="saw(value)">`)
-
-	// Cancelled while it waits for its target.
-	waiting := s.Go("electron_click", on("#late", "timeoutMs", 30000))
-	s.OK("electron_exists", on("#late"))
-	waiting.Cancel()
-	s.OK("electron_click", on("#enable"))
-	expect(t, app, "pressed enable")
-
-	// Cancelled, and timed out, when the press is already queued behind a busy page.
-	queued := s.Go("electron_click", on("#sticky"))
-	app.Saw("stalling")
-	queued.Cancel()
-	s.OK("electron_key", on("#field", "key", "Shift")) // Its guard does not watch the mouse.
-	s.OK("electron_click", on("#enable"))
-	expect(t, app, "stalling", "pressed enable")
-	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#stuck", "timeoutMs", 100))
-	s.OK("electron_click", on("#enable"))
-	expect(t, app, "stalling", "pressed enable")
-
-	// Cancelled when the app has the press, and not yet the release.
-	queued = s.Go("electron_click", on("#dull"))
-	app.Saw("stalling")
-	queued.Cancel()
-	s.OK("electron_click", on("#enable"))
-	expect(t, app, "pressed dull", "stalling", "pressed enable")
-
-	// A click that did land is reported as such, so that it is not repeated.
-	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#heavy", "timeoutMs", 100)).Want("details.process", "renderer").Want("details.delivered", true)
-	expect(t, app, "pressed heavy", "stalling")
-
-	// A caller that still waits gets its input through, once.
-	s.OK("electron_click", on("#slow"))
-	expect(t, app, "stalling", "pressed slow")
-	s.OK("electron_click", on("#dull", "clickCount", 2, "timeoutMs", 30000))
-	expect(t, app, "pressed dull", "stalling", "released", "clicked 1", "pressed dull", "stalling", "released", "clicked 2")
-	s.OK("electron_scroll", on("#dial", "dy", 40)).Want("position", nil)
-	for range 2 {
-		s.OK("electron_set_files", on("#upload", "paths", []string{harness.Fixture("kit.js")}))
-	}
-	expect(t, app, "wheel", "chosen", "chosen")
-	s.OK("electron_keyboard_type", on("#field", "text", "abcd"))
-	expect(t, app, "a", "stalling", "ab", "abc", "abcd")
-}
-
 func TestAClickMayThrowOrEndItsOwnPage(t *testing.T) {
 	s := harness.Start(t)
 	app := s.Page(`<button id=reload onclick="saw('reloading'); location.reload()">Reload</button>

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
@@ -13,9 +12,6 @@ import (
 )
 
 const (
-	// firstLease is how long an event may take from the check to the page. It is also the longest
-	// that one can outlive a cancellation. It doubles for an app that is always slower.
-	firstLease = 250 * time.Millisecond
 	// retryEvery paces retries for obstacles that no page announces the end of.
 	retryEvery = 20 * time.Millisecond
 	// oneTryPatience is how long the app may take over input that is to be tried only once.
@@ -33,28 +29,12 @@ type Aim struct {
 }
 
 // Point is a place in CSS pixels.
-type Point struct {
-	X float64 `json:"x" required:"true"`
-	Y float64 `json:"y" required:"true"`
-}
-
-// order is the page script's Order.
-type order struct {
-	ID      int64 `json:"id"`
-	Lease   int64 `json:"lease"`
-	Presses int   `json:"presses,omitzero"`
-	Held    bool  `json:"held,omitzero"`
-}
-
-var lastOrder atomic.Int64
-
-func newOrder(lease time.Duration, presses int) order {
-	return order{ID: lastOrder.Add(1), Lease: lease.Milliseconds(), Presses: presses}
-}
+type Point = surface.Point
 
 // approach holds the arguments of the script's aim functions. Each reads its own.
 type approach struct {
-	Guard     *order   `json:"guard,omitzero"`
+	Order     order    `json:"order"`
+	Block     string   `json:"block,omitzero"`
 	Position  *Point   `json:"position,omitzero"`
 	Force     bool     `json:"force,omitzero"`
 	AnyState  bool     `json:"anyState,omitzero"`
@@ -144,6 +124,9 @@ func (a *action) try(ctx context.Context, deliver func(*spot) (verdict, error)) 
 			return err
 		}
 		v, err := deliver(s)
+		if err != nil {
+			s.outlast(ctx)
+		}
 		if err == nil && (a.pointer || a.target.Given()) && s.overtaken(ctx, v) {
 			return tool.ElementNotVisible.Errorf("The page navigated while the input was on its way, so it may not have arrived.").
 				Next("Look at the page before you repeat the action.")
@@ -160,8 +143,7 @@ func (a *action) try(ctx context.Context, deliver func(*spot) (verdict, error)) 
 // learn prepares the attempt after a refused one, or says why there is none.
 func (a *action) learn(v verdict) error {
 	if v.Fault == late {
-		a.lease *= 2
-		if a.spent++; a.spent > 1 && !time.Now().Before(a.deadline) {
+		if !a.extendLease() {
 			return tool.AppUnresponsive.Errorf("The page was too busy to take the input in time, so it was withdrawn.").With("process", "renderer")
 		}
 		return nil
@@ -215,22 +197,21 @@ func (a *action) aim(ctx context.Context) (*spot, error) {
 
 // look waits in the page until the target is ready, or something can be done about its obstacle.
 func (a *action) look(ctx context.Context) (*spot, error) {
-	awaitAbandoned(ctx, a.page.Surface(), a.deadline)
-	s := &spot{order: newOrder(a.lease, a.presses)}
+	s := &spot{page: a.page, order: newOrder(ctx, a.lease, a.presses)}
 	args := a.args
 	a.args.Centre = false
-	if !a.unguarded {
-		args.Guard = &s.order
-		args.Frameless = a.pointer && a.page.Surface().Placement().Frameless
-	}
+	args.Order = s.order
+	args.Frameless = a.pointer && !a.unguarded && a.page.Surface().Placement().Frameless
 	var err error
 	query := page.Query{Target: a.target, Act: true, Fn: a.fn, Args: args}
-	if !a.unguarded && !a.scripted {
-		query.Ahead = func(document page.Found) {
-			if len(s.posts) == 0 || s.posts[0] != document {
-				s.posts = []page.Found{document}
-				s.ask(document, a.text)
-			}
+	query.Ahead = func(document page.Found) {
+		if len(s.posts) > 0 && s.posts[0] == document {
+			return
+		}
+		awaitAbandoned(ctx, a.page, document)
+		s.posts = []page.Found{document}
+		if !a.unguarded && !a.scripted {
+			s.ask(document, a.text)
 		}
 	}
 	s.found, s.readiness, err = page.Await(ctx, a.page, query, time.Until(a.deadline), func(f page.Found, r readiness) bool {
@@ -242,7 +223,7 @@ func (a *action) look(ctx context.Context) (*spot, error) {
 	if err == nil && s.found.Missing {
 		err = a.page.Miss(ctx, a.target)
 	}
-	s.posts = []page.Found{s.found}
+	s.posts, s.expires = []page.Found{s.found}, s.order.expiry()
 	if s.deadline = a.deadline; a.timeout == 0 {
 		s.deadline = time.Now().Add(oneTryPatience)
 	}
@@ -258,11 +239,11 @@ func (a *action) mayReveal(f page.Found, o *obstacle) bool {
 
 func (a *action) reveal(ctx context.Context, blocked *spot) error {
 	a.revealed = append(a.revealed, *blocked.Obstacle.Reveal)
-	s := &spot{found: blocked.found, readiness: readiness{At: blocked.Obstacle.Reveal, Width: blocked.Width}}
+	s := &spot{page: a.page, found: blocked.found, readiness: readiness{At: blocked.Obstacle.Reveal, Width: blocked.Width}}
 	if err := s.place(ctx, &action{page: a.page}); err != nil || s.Obstacle != nil {
 		return err
 	}
-	s.leaveMouse(a.page, false)
+	s.leaveMouse(false)
 	defer s.wake(ctx)()
 	return surface.Explain(s.contents().CDP().Call(ctx, dispatchMouse, s.mouse("mouseMoved"), nil))
 }

@@ -12,14 +12,10 @@ import (
 )
 
 const (
-	// longestGuard matches the time after which the page script ends a guard by itself.
-	longestGuard = 2 * time.Minute
 	// handlingTime is the least that the app gets to handle input, however short the timeout.
 	handlingTime = 500 * time.Millisecond
 	// reportTime bounds the wait for a page's reports, which a navigation would draw out.
 	reportTime = 200 * time.Millisecond
-	// ackGrace is how long an acknowledgement takes to follow the app's listeners, unless layout holds it up.
-	ackGrace = time.Millisecond
 	// pingTime is how long the main process gets to show that it is not the one that is stuck.
 	pingTime = 300 * time.Millisecond
 )
@@ -87,13 +83,18 @@ func (s *spot) ask(document page.Found, text *string) {
 
 // post has fn post a guard for further input at the spot.
 func (s *spot) post(ctx context.Context, o order, fn string, args map[string]any) error {
-	s.order, s.posts, args["guard"] = o, s.posts[:1], o
-	s.ask(s.found, nil)
-	err := s.found.Call(ctx, fn, args, nil)
-	if err != nil {
+	err := s.startPost(o, fn, args).Wait(ctx, new(any))
+	if s.expires = o.expiry(); err != nil {
 		s.standDown()
 	}
 	return err
+}
+
+// startPost is post without the wait.
+func (s *spot) startPost(o order, fn string, args map[string]any) page.Started {
+	s.order, s.posts, args["order"] = o, s.posts[:1], o
+	s.ask(s.found, nil)
+	return s.found.Start(fn, args)
 }
 
 // send delivers the events and returns what the guards saw, in one round trip.
@@ -102,7 +103,7 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		s.standDown()
 		return verdict{}, context.Cause(ctx)
 	}
-	patience := max(time.Until(s.deadline)-pingTime, time.Duration(s.order.Lease)*time.Millisecond+handlingTime)
+	patience := max(time.Until(s.deadline)-pingTime, time.Until(s.expires)+handlingTime)
 	bounded, cancel := context.WithTimeoutCause(ctx, patience, errStalled)
 	defer cancel()
 	answers := []page.Started{s.answer}
@@ -119,6 +120,9 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 			break
 		}
 		if err := ack.Wait(bounded, nil); err != nil {
+			if !errors.Is(err, surface.ErrInterrupted) { // That counts as delivered.
+				s.found.Tell("withdraw", guardID{s.order.ID})
+			}
 			s.abandon(acks[len(acks)-1])
 			if errors.Is(err, errStalled) || tool.AppUnresponsive.Matches(err) {
 				return s.stalled(ctx, answers[0])
@@ -157,29 +161,16 @@ func (s *spot) completeBefore(ctx context.Context, ack *devtools.Pending) (compl
 	case <-ctx.Done():
 		return false
 	}
-	if s.handled.Wait(ctx, &complete) != nil || !complete {
-		return false
-	}
-	select {
-	case <-ack.Done():
-		return false
-	case <-time.After(ackGrace):
-		return true
-	}
+	return s.handled.Wait(ctx, &complete) == nil && complete
 }
 
 // awaitReports lets an error that a listener threw arrive. The input's acknowledgement takes another
 // way through the browser, and can come first.
 func (s *spot) awaitReports(ctx context.Context) {
-	if s.handled == nil {
+	if s.handled == nil || isClosed(s.handled.Done()) {
 		return
 	}
-	select {
-	case <-s.handled.Done():
-		return
-	default:
-		s.found.Tell("standDown", guardID{s.order.ID})
-	}
+	s.found.Tell("standDown", guardID{s.order.ID})
 	ctx, cancel := context.WithTimeout(ctx, reportTime)
 	defer cancel()
 	_ = s.handled.Wait(ctx, new(any)) // The input has been delivered, whatever comes of this.
@@ -215,9 +206,7 @@ func (s *spot) stalled(ctx context.Context, answer page.Started) (verdict, error
 // collect joins the guards' accounts. A refusal in an outer frame is one for the whole.
 func (s *spot) collect(ctx context.Context, answers []page.Started) (verdict, error) {
 	for i, answer := range answers {
-		select {
-		case <-answer.Done():
-		default:
+		if !isClosed(answer.Done()) {
 			s.posts[i].Tell("standDown", guardID{s.order.ID})
 		}
 	}

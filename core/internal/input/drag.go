@@ -51,7 +51,8 @@ func Drag(ctx context.Context, p *page.Page, aim Aim, route Route) error {
 	}
 	d := drag{source: pointerAction(p, aim, "aimMouse", Mouse{Position: route.From, Clicks: 1})}
 	aim.Target = route.Destination
-	d.destination = pointerAction(p, aim, "aimMouse", Mouse{Position: route.To})
+	d.destination = pointerAction(p, aim, "aimDrop", Mouse{Position: route.To})
+	d.source.lease = longLease
 	d.destination.unguarded = true
 
 	// Nothing is pressed until there is somewhere to go.
@@ -103,7 +104,7 @@ func (d *drag) carry(ctx context.Context, steps int) error {
 		dx, dy, way = 0, 2*nudge, 2*nudge
 	}
 	part := min(1, nudge/way)
-	data, err := d.move(ctx, Point{d.at.X + dx*part, d.at.Y + dy*part})
+	data, err := d.move(ctx, Point{X: d.at.X + dx*part, Y: d.at.Y + dy*part})
 	if err == nil && d.source.scrolled {
 		// What is dragged may now lie over the destination, so it is no cover.
 		d.destination.args.Force, d.destination.begun = true, true
@@ -116,21 +117,32 @@ func (d *drag) carry(ctx context.Context, steps int) error {
 		return tool.BadArgument.Errorf("The destination is in another window or view, and the source starts no HTML5 drag that could get there.")
 	}
 	for left := float64(steps); left > 0 && data == nil; left-- {
-		next := Point{d.at.X + (d.to.point.X-d.at.X)/left, d.at.Y + (d.to.point.Y-d.at.Y)/left}
+		next := Point{X: d.at.X + (d.to.point.X-d.at.X)/left, Y: d.at.Y + (d.to.point.Y-d.at.Y)/left}
 		if data, err = d.move(ctx, next); err != nil {
 			return err
 		}
 	}
-	d.to.leaveMouse(d.source.page, true)
+	d.to.leaveMouse(true)
+	// A drag cannot be taken up again, so its end is waited for as long as the call allows.
+	d.destination.lease = max(2*lastLease, time.Until(d.destination.deadline)-handlingTime)
+	var v verdict
 	if data != nil {
-		return d.drop(ctx, data)
+		v, err = d.drop(ctx, data)
+	} else {
+		v, err = d.release(ctx)
 	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	if err == nil && v.Refused > 0 {
+		return tool.AppUnresponsive.Errorf("The page was too busy to take the drop in time, so it was withdrawn.").With("process", "renderer")
+	}
+	return err
+}
+
+func (d *drag) release(ctx context.Context) (verdict, error) {
+	if err := d.from.post(ctx, newOrder(ctx, d.destination.lease, 0), "expectRelease", map[string]any{}); err != nil {
+		return verdict{}, err
 	}
 	_, up := d.to.mouse("").press("", 1)
-	_, err = cutShort(d.cdp.Call(ctx, dispatchMouse, up, nil))
-	return err
+	return d.from.send(ctx, delivery{method: dispatchMouse, events: events(up)})
 }
 
 // move moves the pressed mouse, and returns the dragged data if that started an HTML5 drag.
@@ -157,15 +169,11 @@ func (d *drag) move(ctx context.Context, to Point) (codec.Raw, error) {
 	}
 }
 
-func (d *drag) drop(ctx context.Context, data codec.Raw) error {
-	// The mouse is still down, so the call's own wait is the only limit.
-	d.destination.lease = max(firstLease*4, time.Until(d.destination.deadline))
+func (d *drag) drop(ctx context.Context, data codec.Raw) (verdict, error) {
 	v, err := d.destination.drop(ctx, d.to, data, "")
-	if err == nil && v.Refused > 0 {
-		return tool.AppUnresponsive.Errorf("The page was too busy to take the drop in time, so it was withdrawn.").With("process", "renderer")
-	}
+	d.from.expires = d.to.expires
 	if d.to.contents() != d.from.contents() {
-		d.cdp.Send(dispatchDrag, map[string]any{"type": "dragCancel", "x": d.at.X, "y": d.at.Y, "data": data})
+		d.cdp.Send(dispatchDrag, dragEvent{"dragCancel", d.at, data})
 	}
-	return err
+	return v, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -15,10 +14,7 @@ const (
 	largestUpload   = 50 * mebibyte
 	largestDrop     = 5 * mebibyte
 	largestDropSum  = 10 * mebibyte
-	dispatchDrag    = "Input.dispatchDragEvent"
 	copyLinkAndMove = 1 | 2 | 16
-	// dropLinger covers the way of a drop to the page: the browser acknowledges it before it passes it on.
-	dropLinger = 2 * time.Second
 )
 
 // Files are paths to hand to the app.
@@ -60,7 +56,7 @@ func SetFiles(ctx context.Context, p *page.Page, aim Aim, files Files) error {
 		return err
 	}
 	a := newAction(p, aim, "aimFiles")
-	a.args.Count = len(files.Paths)
+	a.args.Count, a.scripted = len(files.Paths), true
 	return a.try(ctx, func(s *spot) (verdict, error) {
 		carrier, err := p.Object(ctx, s.found.Related(s.Pin))
 		if err == nil {
@@ -86,7 +82,7 @@ func DropFiles(ctx context.Context, p *page.Page, aim Aim, files Files, mimeType
 		return false, tool.BadArgument.Errorf("The files are larger than %d MiB together.", largestDropSum/mebibyte)
 	}
 	data := map[string]any{"items": []any{}, "files": files.Paths, "dragOperationsMask": copyLinkAndMove}
-	a := newAction(p, aim, "aimMouse")
+	a := newAction(p, aim, "aimDrop")
 	a.unguarded = true
 	err = a.try(ctx, func(s *spot) (verdict, error) {
 		v, err := a.drop(ctx, s, data, mimeType)
@@ -94,40 +90,4 @@ func DropFiles(ctx context.Context, p *page.Page, aim Aim, files Files, mimeType
 		return v, err
 	})
 	return prevented, err
-}
-
-// drop brings dragged data to the spot and lets go of it.
-func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (verdict, error) {
-	event := func(kind string) map[string]any {
-		return map[string]any{"type": kind, "x": s.point.X, "y": s.point.Y, "data": data}
-	}
-	cdp := s.contents().CDP()
-	unwelcome := noEffect("Nothing at the %s accepts this drop: no dragover listener there calls preventDefault.", a.subject())
-	// Many pages lay out their drop zone only once a drag has entered.
-	var welcome bool
-	var err error
-	for _, kind := range []string{"dragEnter", "dragOver", "dragOver", "dragOver", "dragOver"} {
-		if err = cdp.Call(ctx, dispatchDrag, event(kind), nil); err == nil {
-			err = s.found.Call(ctx, "welcomesDrop", s.At, &welcome)
-		}
-		if err != nil || welcome && kind == "dragOver" {
-			break
-		}
-	}
-	// Letting go where it is not welcome would have Electron open the file, or follow the link.
-	if err == nil && !welcome {
-		err = unwelcome
-	}
-	if err == nil {
-		err = s.post(ctx, newOrder(a.lease, 0), "expectDrop", map[string]any{"mimeType": mimeType})
-	}
-	if err != nil {
-		cdp.Send(dispatchDrag, event("dragCancel"))
-		return verdict{}, err
-	}
-	v, err := s.send(ctx, delivery{method: dispatchDrag, events: events(event("drop")), linger: dropLinger})
-	if err == nil && v.cut == nil && v.Passed+v.Refused == 0 && !s.isEmbedding() {
-		err = unwelcome
-	}
-	return v, err
 }

@@ -92,9 +92,9 @@ func Select(ctx context.Context, p *page.Page, aim Aim, c Choice) (selected []st
 		Selected []string `json:"selected"`
 	}
 	a := newAction(p, aim, "aimOptions")
-	a.args.Values, a.args.Index = c.Values, c.Index
+	a.args.Values, a.args.Index, a.scripted = c.Values, c.Index, true
 	err = a.try(ctx, func(s *spot) (verdict, error) {
-		s.leaveFocus(p)
+		s.leaveFocus()
 		selected = s.Values
 		now, v, err := commit[outcome](ctx, a, s, "chooseOptions", struct {
 			guardID `json:",inline"`

@@ -26,7 +26,9 @@ func keyAction(p *page.Page, aim Aim) *action {
 	if !aim.Target.Given() && last != nil && !last.Closed() && last.Placement().Visible && last.Root().Face() == here {
 		p = p.On(last)
 	}
-	return newAction(p, aim, "aimKeys")
+	a := newAction(p, aim, "aimKeys")
+	a.lease = longLease
+	return a
 }
 
 // Press presses the chords in turn, focusing the target before each, or with Force only before the first.
@@ -64,7 +66,7 @@ func (a *action) followFocus(s *spot) {
 }
 
 func (a *action) sendKeys(ctx context.Context, s *spot, keys []any, keystrokes int) (verdict, error) {
-	s.leaveFocus(a.page)
+	s.leaveFocus()
 	v, err := s.send(ctx, delivery{method: dispatchKey, events: keys})
 	// A key that the guard did not see went to another frame, of which nothing is known.
 	if v.Password || v.Passed+v.Refused < keystrokes {
@@ -100,6 +102,7 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay t
 		}
 		v, err := a.sendKeys(ctx, s, keys, len(batch))
 		if err != nil {
+			s.outlast(ctx)
 			return Typed{}, err
 		}
 		sent := len(batch) - v.Refused

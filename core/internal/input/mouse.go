@@ -89,6 +89,9 @@ func pointerAction(p *page.Page, aim Aim, fn string, m Mouse) *action {
 	a := newAction(p, aim, fn)
 	a.pointer, a.presses = true, m.Clicks
 	a.args.Position, a.args.AnyState = m.Position, m.Clicks == 0
+	if m.Clicks == 0 {
+		a.lease = longLease // A move waits for a frame, and nothing can take it back.
+	}
 	return a
 }
 
@@ -101,7 +104,7 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 		down, up := move.press(m.Button, n+1)
 		all = append(all, down, up)
 	}
-	s.leaveMouse(a.page, m.Clicks > 0)
+	s.leaveMouse(m.Clicks > 0)
 	if m.Clicks == 0 {
 		defer s.wake(ctx)()
 	}
@@ -118,12 +121,13 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 // finishClick sends the presses and releases that the app was too slow to take after the first
 // ones. The browser makes no click of a release alone, so its press goes again, unseen by the app.
 func (a *action) finishClick(ctx context.Context, s *spot, steps []any, v verdict) (verdict, error) {
+	a.lease = max(a.lease, longLease)
 	for tries := 0; v.Fault == late; tries++ {
 		if tries > 1 && time.Now().After(s.deadline) {
 			return verdict{}, tool.AppUnresponsive.Errorf("The page was so slow that it got only a part of the presses and releases. The rest was withdrawn.").With("process", "renderer")
 		}
 		rest := steps[v.Passed&^1:]
-		o := newOrder(a.lease, len(rest)/2)
+		o := newOrder(ctx, a.lease, len(rest)/2)
 		o.Held = v.Passed%2 == 1
 		if err := s.post(ctx, o, "resumePresses", map[string]any{}); err != nil {
 			return cutShort(err)
@@ -134,7 +138,7 @@ func (a *action) finishClick(ctx context.Context, s *spot, steps []any, v verdic
 		}
 		passed := max(v.Passed, v.Passed&^1+more.Passed)
 		if passed == v.Passed {
-			a.lease *= 2
+			a.extendLease()
 		}
 		more.Passed, more.On, more.Mishap = passed, v.On, v.Mishap
 		if v = more; v.Fault == astray {

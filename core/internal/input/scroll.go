@@ -48,7 +48,7 @@ func Scroll(ctx context.Context, p *page.Page, aim Aim, m Move) (scrolled Scroll
 	a.scripted = a.args.Absolute || dx == 0 && dy == 0
 	if hands := p.Hands(); !aim.Target.Given() && !a.args.Absolute && hands.Mouse != nil && !hands.Mouse.Closed() &&
 		hands.Mouse.Placement().Visible && (hands.Mouse == p.Surface() || hands.Mouse.Root().Face() == p.Surface()) {
-		a.page, a.args.Mouse = p.On(hands.Mouse), &Point{hands.X, hands.Y}
+		a.page, a.args.Mouse = p.On(hands.Mouse), &hands.At
 	}
 	err = a.try(ctx, func(s *spot) (verdict, error) {
 		wheeled := s.At != nil
@@ -79,20 +79,12 @@ func ScrollIntoView(ctx context.Context, p *page.Page, aim Aim, block string) er
 	if err := aim.Target.Check(true); err != nil {
 		return err
 	}
-	type outcome struct {
-		Shown bool `json:"shown"`
+	a := newAction(p, aim, "scrollIntoView")
+	a.args.Block, a.unguarded = block, true
+	s, err := a.aim(ctx)
+	if err != nil || s.Done {
+		return err
 	}
-	a := newAction(p, aim, "aimIntoView")
-	a.scripted = true
-	return a.try(ctx, func(s *spot) (verdict, error) {
-		result, v, err := commit[outcome](ctx, a, s, "scrollIntoView", struct {
-			guardID `json:",inline"`
-			Block   string `json:"block,omitzero"`
-		}{guardID{s.order.ID}, block})
-		if result != nil && !result.Shown {
-			s.Obstacle = &obstacle{Reason: "outside"}
-			return v, s.refusal(a.subject())
-		}
-		return v, err
-	})
+	s.Obstacle = &obstacle{Reason: "outside"}
+	return s.refusal(a.subject())
 }

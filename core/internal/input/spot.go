@@ -14,8 +14,11 @@ import (
 // spot is a target that has been found, and where input must go to reach it.
 type spot struct {
 	readiness
+	page  *page.Page
 	found page.Found
 	order order
+	// expires is when the guard lets nothing pass any more.
+	expires time.Time
 	// answer will be the verdict of the guard in the target's document.
 	answer page.Started
 	// handled is answered once the app's listeners have run. Typing has none: its answer comes then.
@@ -81,10 +84,10 @@ func (s *spot) place(ctx context.Context, a *action) (err error) {
 			At    Point   `json:"at"`
 			Width float64 `json:"width"`
 			Force bool    `json:"force"`
-			Guard *order  `json:"guard,omitzero"`
+			Order *order  `json:"order,omitzero"`
 		}{Child: here.ID(), At: at, Width: width, Force: a.args.Force}
 		if a.pointer && !a.unguarded && !a.args.Force && parent.Surface.Contents() == contents {
-			args.Guard = &s.order
+			args.Order = &s.order
 			s.posts = append(s.posts, parent)
 		}
 		var outer readiness
@@ -109,15 +112,12 @@ func amongViews(s *surface.Surface, at Point) *obstacle {
 	if !place.Visible {
 		return &obstacle{Reason: "hidden"}
 	}
-	at = Point{place.Bounds.X + at.X*place.Zoom, place.Bounds.Y + at.Y*place.Zoom}
-	holds := func(r surface.Rect) bool {
-		return at.X >= r.X && at.Y >= r.Y && at.X < r.X+r.Width && at.Y < r.Y+r.Height
-	}
-	if window := root.Placement().Bounds; s != root && window.Width > 0 && !holds(window) {
+	at = Point{X: place.Bounds.X + at.X*place.Zoom, Y: place.Bounds.Y + at.Y*place.Zoom}
+	if window := root.Placement().Bounds; s != root && window.Width > 0 && !window.Holds(at) {
 		return &obstacle{Reason: "outside"}
 	}
 	for _, view := range root.Children() {
-		if over := view.Placement(); view.Kind() == surface.View && over.Visible && over.Z > place.Z && holds(over.Bounds) {
+		if over := view.Placement(); view.Kind() == surface.View && over.Visible && over.Z > place.Z && over.Bounds.Holds(at) {
 			return &obstacle{Reason: "covered", By: fmt.Sprintf("view %.80q (%s)", cmp.Or(view.Title(), view.URL()), view.ID())}
 		}
 	}
@@ -158,18 +158,18 @@ func (s *spot) refusal(subject string) error {
 }
 
 // leaveMouse records that the mouse is at the spot and, after a press, that keys go there too.
-func (s *spot) leaveMouse(p *page.Page, pressed bool) {
-	hands := p.Hands()
-	hands.Mouse, hands.X, hands.Y = s.contents(), s.point.X, s.point.Y
+func (s *spot) leaveMouse(pressed bool) {
+	hands := s.page.Hands()
+	hands.Mouse, hands.At = s.contents(), s.point
 	if pressed {
 		hands.Keyboard = hands.Mouse
 	}
-	p.SetHands(hands)
+	s.page.SetHands(hands)
 }
 
 // leaveFocus records that keys now go to the spot's contents.
-func (s *spot) leaveFocus(p *page.Page) {
-	hands := p.Hands()
+func (s *spot) leaveFocus() {
+	hands := s.page.Hands()
 	hands.Keyboard = s.contents()
-	p.SetHands(hands)
+	s.page.SetHands(hands)
 }

@@ -69,7 +69,7 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 	a.args.Replace, a.text = t.Replace, &t.Text
 	var fresh bool
 	err = a.try(ctx, func(s *spot) (v verdict, err error) {
-		s.leaveFocus(p)
+		s.leaveFocus()
 		switch {
 		case s.Kind == noField && t.ClickFirst:
 			typed, err = clickAndInsert(ctx, p, aim, t)

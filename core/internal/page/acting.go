@@ -12,9 +12,11 @@ import (
 type Hands struct {
 	// Keyboard is the contents that was last clicked or typed into.
 	Keyboard *surface.Surface
-	// Mouse is the contents that the mouse is over, at X and Y.
+	// Mouse is the contents that the mouse is over, and At is where.
 	Mouse *surface.Surface
-	X, Y  float64
+	At    surface.Point
+	// Abandoned has, by contents, the last event of the last call that gave up. It is replaced, never changed.
+	Abandoned map[*surface.Surface]*devtools.Pending
 }
 
 // Hands returns what SetHands last stored.

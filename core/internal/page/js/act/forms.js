@@ -26,7 +26,7 @@ api.tickState = (element) => {
 /**
  * Aims a click at a tick box, unless it is as wanted.
  * @param {Element} element
- * @param {Approach & {guard: Order, want: boolean}} args
+ * @param {Approach & {want: boolean}} args
  */
 api.aimTick = async (element, args) => {
   const control = tickableFor(element);
@@ -72,7 +72,7 @@ function chosenOptions(list, { values = [], index }) {
 
 /**
  * @param {Element} element
- * @param {Approach & Choice & {guard: Order}} args
+ * @param {Approach & Choice} args
  */
 api.aimOptions = async (element, args) => {
   const list = listFor(element);
@@ -90,7 +90,7 @@ api.aimOptions = async (element, args) => {
   }
   const barred = !args.force && chosen.find((option) => option && (isDisabled(option) || option.hidden));
   if (barred) return readiness(barred, { obstacle: { reason: 'disabled' } });
-  void new Guard(args.guard, [], () => {});
+  void new Guard(args.order, [], () => {});
   return readiness(list, { ...found, values: chosen.map((option) => option?.value) });
 };
 
@@ -124,9 +124,9 @@ let upload;
 /**
  * File inputs are hidden more often than not, so only their state counts.
  * @param {Element} element
- * @param {{count: number, guard: Order}} args
+ * @param {{count: number, order: Order}} args
  */
-api.aimFiles = (element, { count, guard: order }) => {
+api.aimFiles = (element, { count, order }) => {
   const input = controlFor(element, 'input[type=file]');
   if (!(input instanceof HTMLInputElement)) {
     throw new BadTarget(

@@ -2,10 +2,10 @@
 
 /**
  * Carries a point in a child frame or webview into this document, and checks that nothing here covers it.
- * @param {{child: string, at: Point, width: number, force?: boolean, guard?: Order}} args
+ * @param {{child: string, at: Point, width: number, force?: boolean, order?: Order}} args
  * @returns {Reach & {width?: number, scale?: number}}
  */
-api.throughFrame = ({ child, at: inner, width, force, guard: order }) => {
+api.throughFrame = ({ child, at: inner, width, force, order }) => {
   const owner = frameOwners.get(child);
   if (!(owner instanceof HTMLElement) || boxesOf(owner).length === 0)
     return { obstacle: { reason: 'hidden' } };

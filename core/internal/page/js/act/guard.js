@@ -4,7 +4,9 @@
 /**
  * @typedef {object} Order
  * @property {number} id
- * @property {number} lease Events that take longer than this, in milliseconds, come too late.
+ * @property {number} sent When the server gave it, by the wall clock.
+ * @property {number} lease The first event comes too late after this many milliseconds.
+ * @property {number} span And the rest after this many.
  * @property {number} [presses] The keystrokes or mouse presses to expect; with none, a move.
  * @property {boolean} [held] The app has seen the first press already, and only its release is due.
  */
@@ -24,8 +26,13 @@
 const UNCLAIMED_MS = 5000;
 const CLAIMED_MS = 120_000;
 
+/** An order that is older than this may have waited in a busy page. */
+const FRESH_MS = 5;
+
 /** @type {Guard | undefined} */
 let lastGuard;
+/** The server no longer waits for the orders up to this one. */
+let lastWithdrawn = 0;
 /**
  * The server's question about a guard that is yet to be posted.
  * @type {{id: number, answer: (verdict: Promise<Verdict> | null) => void} | undefined}
@@ -45,6 +52,7 @@ class Guard {
   #outcome = Promise.withResolvers();
   #timer = setTimeout(() => this.end(), UNCLAIMED_MS);
   #ended = false;
+  #lastDue = 0;
   id = 0;
 
   /**
@@ -52,9 +60,11 @@ class Guard {
    * @param {string[]} types
    * @param {(event: any, guard: Guard) => void} judge Sees each trusted event of those types.
    */
-  constructor({ id, lease }, types, judge) {
+  constructor({ id, lease, span }, types, judge) {
     this.id = id;
-    this.due = performance.now() + lease;
+    const now = performance.now();
+    this.due = now + lease;
+    this.#lastDue = now + span;
     // A look that had to wait for frames may end after a later one, whose guard then stays.
     this.#ended = !!lastGuard && id <= lastGuard.id;
     if (this.#ended) return;
@@ -70,7 +80,7 @@ class Guard {
   }
 
   get isLate() {
-    return performance.now() > this.due;
+    return performance.now() > this.due || this.id <= lastWithdrawn;
   }
 
   get outcome() {
@@ -82,9 +92,15 @@ class Guard {
    * @param {boolean} onTarget
    */
   admit(onTarget) {
+    if (!this.isLate && !(onTarget && takesInput())) this.verdict.fault ??= 'astray';
+    return this.admitInTime();
+  }
+
+  /** The same for an event that may land anywhere. */
+  admitInTime() {
     if (this.isLate) this.verdict.fault ??= 'late';
-    else if (!onTarget || !takesInput()) this.verdict.fault ??= 'astray';
     this.verdict[this.verdict.fault ? 'refused' : 'passed']++;
+    this.due = this.#lastDue;
     return !this.verdict.fault;
   }
 
@@ -133,9 +149,36 @@ api.handled = () => {
   return new Promise((resolve) => (endHandling = resolve));
 };
 
+/**
+ * The caller has given up. The guard stays, to swallow what is still on its way.
+ * @param {{id: number}} args
+ */
+api.withdraw = ({ id }) => {
+  lastWithdrawn = Math.max(lastWithdrawn, id);
+};
+
+/**
+ * Comes before a look scrolls or moves the focus. If the caller gave up while the page was busy,
+ * the news of that is next in the queue, and is let in first.
+ * @param {Order} order
+ */
+async function confirmOrder({ id, sent }) {
+  if (Math.abs(Date.now() - sent) > FRESH_MS) {
+    // Unlike a timer, a message is not held back in a hidden window.
+    const { port1, port2 } = new MessageChannel();
+    await new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(null);
+    });
+    port1.close();
+  }
+  if (id <= lastWithdrawn) throw new Refusal('OPERATION_TIMEOUT', 'The action was given up.');
+}
+
 /** @param {{id: number}} args */
 api.standDown = ({ id }) => {
-  endHandling(false);
+  api.withdraw({ id });
+  if (id >= (asked?.id ?? 0)) endHandling(false);
   if (lastGuard?.id === id) lastGuard.end();
   else if (asked?.id === id) {
     asked.answer(null);

@@ -10,6 +10,7 @@ api.putText = ({ id, text }) => {
   const { field, whole = false } = typing ?? {};
   if (lastGuard?.id !== id || lastGuard.isLate) return 'late';
   if (!field || !hasFocusWithin(field)) return 'astray';
+  typing?.select?.();
   const kind = fieldKind(field);
   if ((kind === 'prose' || kind === 'rich') && text && offerPaste(field, text)) return 'done';
   // ProseMirror declines a paste only when it is not to be edited.

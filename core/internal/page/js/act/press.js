@@ -52,7 +52,7 @@ function guardPointer({ presses = 0, held, ...order }, isTarget, element) {
     }
     if (verdict.passed === 2 * presses && !verdict.mishap) {
       guard.end();
-      // A plain click is the last event, which saves waiting to be stood down, perhaps behind a frame.
+      // A plain click is the last event, and the task goes on to lay out what the app changed.
       const plain = presses === 1 && event.button === 0 && event.type === 'pointerup';
       if (plain && !closestDrawn(node, 'label, input, form button, button[form]'))
         addEventListener('click', (click) => lastGuard === guard && endHandling(onlyTellsApp(click)), {
@@ -86,9 +86,9 @@ function onlyTellsApp(click) {
 
 /**
  * Guards the rest of a click whose release, or later press, came late.
- * @param {{guard: Order}} args
+ * @param {{order: Order}} args
  */
-api.resumePresses = ({ guard: order }) => {
+api.resumePresses = ({ order }) => {
   const pressed = lastPressed?.deref();
   guardPointer(order, (hit) => !order.held || hit === pressed);
 };

@@ -12,6 +12,7 @@
 
 /**
  * @typedef {object} Approach
+ * @property {Order} order
  * @property {Point} [position] From the corner of the padding box, like `offsetX`; else the middle.
  * @property {boolean} [force]
  * @property {boolean} [anyState] A disabled element will do.
@@ -128,7 +129,7 @@ function isInViewport({ x, y }) {
 /**
  * Looks for a free point as the page lies now.
  * @param {Element} element
- * @param {Approach} approach
+ * @param {Partial<Approach>} approach
  * @returns {Reach}
  */
 function findPoint(element, { position, frameless, force }) {
@@ -249,6 +250,7 @@ async function reach(element, approach) {
     const reveal = findPoint(shown, {}).at;
     if (reveal) return { obstacle: { reason: 'hidden', reveal } };
   }
+  await confirmOrder(approach.order);
   if (shown && (bringIntoView(shown, position) || approach.centre)) {
     // Scroll events come with the next frame. They close menus and recycle rows, so let them pass.
     await nextFrame();

@@ -30,9 +30,9 @@ let scrolling;
 /**
  * Chooses what to scroll, and whether by script or by a wheel event at a point.
  * @param {Element | null} element
- * @param {{guard: Order, dx?: number, dy?: number, absolute?: boolean, mouse?: Point}} args
+ * @param {{order: Order, dx?: number, dy?: number, absolute?: boolean, mouse?: Point}} args
  */
-api.aimScroll = async (element, { guard: order, dx = 0, dy = 0, absolute, mouse }) => {
+api.aimScroll = async (element, { order, dx = 0, dy = 0, absolute, mouse }) => {
   const relative = !absolute && (dx !== 0 || dy !== 0);
   const page = scrollerAt(null, dx, dy);
   let scroller = scrollerAt(element, dx, dy);
@@ -53,7 +53,7 @@ api.aimScroll = async (element, { guard: order, dx = 0, dy = 0, absolute, mouse 
     scroller = scrollerAt(hitAt(found.at ?? middle), dx, dy);
   } else if (relative && element && element !== page && element !== document.body && scroller !== element) {
     // The target may wrap its scroller, or scroll by its own means as Monaco does. A wheel finds either.
-    found = await reach(element, { anyState: true });
+    found = await reach(element, { order, anyState: true });
     if (found.obstacle) return readiness(element, found);
     scroller = scrollerAt(found.at ? hitAt(found.at) : element, dx, dy);
   }
@@ -102,25 +102,16 @@ api.finishScroll = async (_, { id, wheeled, x, y, dx = 0, dy = 0 }) => {
 };
 
 /**
+ * Scrolling twice does no harm, so this needs no guard and is done in the look itself.
  * @param {Element} element
- * @param {{guard: Order}} args
+ * @param {{order: Order, block?: ScrollLogicalPosition}} args
  */
-api.aimIntoView = (element, args) => {
+api.scrollIntoView = async (element, { order, block }) => {
   if (!boxOwner(element).checkVisibility()) return readiness(element, { obstacle: { reason: 'hidden' } });
-  void new Guard(args.guard, [], () => {});
-  return readiness(element, {});
-};
-
-/**
- * @param {Element} element
- * @param {{id: number, block?: ScrollLogicalPosition}} args
- * @returns {Promise<{shown: boolean} | null>} Null when it must be aimed again.
- */
-api.scrollIntoView = async (element, { id, block }) => {
-  if (!claimTurn(id)) return null;
+  await confirmOrder(order);
   if (bringIntoView(element, undefined, block) || window !== top) await nextFrame();
   const { left, top: upper, right, bottom } = boxOwner(element).getBoundingClientRect();
-  return {
-    shown: !element.isConnected || (right >= 0 && bottom >= 0 && left <= innerWidth && upper <= innerHeight),
-  };
+  return readiness(element, {
+    done: !element.isConnected || (right >= 0 && bottom >= 0 && left <= innerWidth && upper <= innerHeight),
+  });
 };

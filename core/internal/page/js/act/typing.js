@@ -1,12 +1,11 @@
 // Getting ready for keys and for inserted text, and reading what came of them.
 
-/** @typedef {Approach & {guard: Order}} KeyOrder */
-
 const KEY_EVENTS = 'keydown keypress keyup beforeinput'.split(' ');
 
 /**
- * The typing under way. `whole`: the field should come to hold the text and no more.
- * @type {{field: Element | null, before: string, changed: boolean, whole?: boolean, lastKey?: Event, handled?: Promise<unknown>} | undefined}
+ * The typing under way. `whole`: the field should come to hold the text and no more. `select`
+ * selects what the text replaces, where that is left until the text arrives.
+ * @type {{field: Element | null, before: string, changed: boolean, whole?: boolean, select?: () => void, lastKey?: Event, handled?: Promise<unknown>} | undefined}
  */
 let typing;
 
@@ -25,6 +24,7 @@ async function enter(field, approach, aimed = field) {
   const found = approach.force ? {} : await reach(face, { ...approach, anyState: true });
   if (found.obstacle) return found;
   if (!approach.force && isOutOfUse(field)) return { obstacle: { reason: 'disabled' } };
+  await confirmOrder(approach.order);
   if (!hasFocusWithin(taker) || !document.hasFocus()) focusOn(taker);
   return hasFocusWithin(taker) ? found : { obstacle: { reason: 'unfocusable' } };
 }
@@ -74,7 +74,10 @@ function guardKeys(order, isReady, single) {
     if (event.type === 'keydown' || (first && event.type === 'beforeinput')) {
       const passed = guard.admit(!first || isReady());
       if (passed && isPassword(activeElement())) verdict.password = true;
-      if (passed && single) return endTyping(guard, 'input');
+      if (passed && single) {
+        typing?.select?.();
+        return endTyping(guard, 'input');
+      }
       if (typing && passed) typing.lastKey = event;
     }
     guard.swallowIfRefused(event);
@@ -114,7 +117,7 @@ function keyTargetFor(element) {
 /**
  * Focuses the target, if there is one, and guards the keys that follow.
  * @param {Element | null} element
- * @param {KeyOrder & {single?: boolean, resume?: boolean}} args
+ * @param {Approach & {single?: boolean, resume?: boolean}} args
  */
 api.aimKeys = async (element, args) => {
   /** @type {Reach} */
@@ -140,14 +143,14 @@ api.aimKeys = async (element, args) => {
     typing = { field, before: field ? fieldText(field) : '', changed: false };
   } else if (typing) typing.handled = undefined;
   const taker = target && keyTakerOf(target);
-  guardKeys(args.guard, () => !taker || hasFocusWithin(taker), !!args.single);
+  guardKeys(args.order, () => !taker || hasFocusWithin(taker), !!args.single);
   return readiness(element, { ...found, idle });
 };
 
 /**
  * Focuses the field, selects what the text replaces, and guards the insertion.
  * @param {Element} element
- * @param {KeyOrder & {replace?: boolean}} args
+ * @param {Approach & {replace?: boolean}} args
  */
 api.aimText = async (element, args) => {
   const field = fieldFor(element);
@@ -165,17 +168,14 @@ api.aimText = async (element, args) => {
   if (found.obstacle) return readiness(field, found);
   const part = element !== field && within(field, element) && kind !== 'code';
   const selects = !!args.replace && kind !== 'code' && !screenOf(field);
-  if (selects) selectAllIn(part ? element : field);
   const whole = selects && !part;
   typing = { field, before: kind === 'code' ? '' : fieldText(field), changed: false, whole };
-  // An input mask may move the caret just after it gets the focus. The next attempt selects again.
-  const { selectionStart: start, selectionEnd: end } = /** @type {HTMLInputElement} */ (field);
-  const isAsLeft = () =>
-    !fresh ||
-    !args.replace ||
-    !(field instanceof HTMLInputElement) ||
-    (field.selectionStart === start && field.selectionEnd === end);
-  const { due } = guardKeys(args.guard, () => hasFocusWithin(field) && isAsLeft(), true);
+  // An input mask may move the caret just after it gets the focus. Selecting now would also have
+  // the page draw a frame, for which the text would wait.
+  if (selects && (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement))
+    typing.select = () => field.select();
+  else if (selects) selectAllIn(part ? element : field);
+  const { due } = guardKeys(args.order, () => hasFocusWithin(field), true);
   return readiness(field, {
     ...found,
     kind,
@@ -208,7 +208,6 @@ function endsInBareBreak({ lastChild }) {
 
 /** @param {Element} element */
 function selectAllIn(element) {
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.select();
   if (isEditingHost(element)) document.execCommand('selectAll');
   else getSelection()?.selectAllChildren(element);
   announceSelection();

@@ -1,0 +1,79 @@
+package input
+
+import (
+	"context"
+	"time"
+
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+)
+
+const (
+	dispatchDrag = "Input.dispatchDragEvent"
+	// dropLinger covers the way of a drop to the page: the browser acknowledges it before it passes it on.
+	dropLinger = 2 * time.Second
+	// dropFrames is how long a page gets to lay out its drop zone once a drag has entered.
+	dropFrames = 4
+)
+
+// dragEvent is the parameters of Input.dispatchDragEvent.
+type dragEvent struct {
+	Type  string `json:"type"`
+	Point `json:",inline"`
+	Data  any `json:"data"`
+}
+
+// drop brings dragged data to the spot and lets go of it.
+func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (verdict, error) {
+	args := map[string]any{"mimeType": mimeType}
+	welcome, err := s.offer(ctx, data, newOrder(ctx, a.lease, 0), args)
+	if err == nil && !welcome {
+		if welcome, err = s.hold(ctx, data); welcome {
+			err = s.post(ctx, newOrder(ctx, a.lease, 0), "expectDrop", args)
+		}
+	}
+	var v verdict
+	// Letting go where it is not welcome would have Electron open the file, or follow the link.
+	if err == nil && welcome && ctx.Err() == nil {
+		v, err = s.send(ctx, delivery{method: dispatchDrag, events: events(dragEvent{"drop", s.point, data}), linger: dropLinger})
+	} else {
+		s.standDown()
+		s.contents().CDP().Send(dispatchDrag, dragEvent{"dragCancel", s.point, data})
+	}
+	switch {
+	case err != nil, v.cut != nil, v.Passed+v.Refused > 0:
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case !welcome || !s.isEmbedding():
+		err = noEffect("Nothing at the %s accepts this drop: no dragover listener there calls preventDefault.", a.subject())
+	}
+	return v, err
+}
+
+// offer has the drag enter. If the target accepts it at once, the drop is left guarded.
+func (s *spot) offer(ctx context.Context, data any, o order, args map[string]any) (welcome bool, err error) {
+	answer, cdp := s.startPost(o, "offerDrop", args), s.contents().CDP()
+	cdp.Send(dispatchDrag, dragEvent{"dragEnter", s.point, data})
+	err = surface.Explain(cdp.Start(dispatchDrag, dragEvent{"dragOver", s.point, data}).Wait(ctx, nil))
+	if err == nil && isClosed(answer.Done()) {
+		err = answer.Wait(ctx, &welcome)
+	}
+	if welcome {
+		s.expires = o.expiry()
+	} else {
+		s.standDown()
+	}
+	return welcome, err
+}
+
+// hold keeps the drag over the spot, a frame at a time, until something there accepts it.
+func (s *spot) hold(ctx context.Context, data any) (welcome bool, err error) {
+	if err := s.found.Call(ctx, "welcomesDrop", s.At, nil); err != nil {
+		return false, err
+	}
+	for frame := 0; frame < dropFrames && err == nil && !welcome; frame++ {
+		if err = surface.Explain(s.contents().CDP().Call(ctx, dispatchDrag, dragEvent{"dragOver", s.point, data}, nil)); err == nil {
+			err = s.found.Call(ctx, "welcomesDrop", s.At, &welcome)
+		}
+	}
+	return welcome, err
+}

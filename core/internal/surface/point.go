@@ -1,0 +1,12 @@
+package surface
+
+// Point is a place. Whoever holds one says in which pixels.
+type Point struct {
+	X float64 `json:"x" required:"true"`
+	Y float64 `json:"y" required:"true"`
+}
+
+// Holds reports whether the point lies in the area.
+func (r Rect) Holds(p Point) bool {
+	return p.X >= r.X && p.Y >= r.Y && p.X < r.X+r.Width && p.Y < r.Y+r.Height
+}
