@@ -4,24 +4,23 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
 
 const (
-	batchBytes = 512 << 10
-	batchLines = 2048
-	// leastShare is the fewest lines that are worth waking another core for.
-	leastShare = 64
+	batchBytes = 128 << 10
+	batchLines = 512
+	// maxBatches are in memory at once.
+	maxBatches = 4
 )
 
-// batch is some lines of a trace. Decoding is nearly all the cost of reading, so each core takes a share.
+// batch is some lines of a trace.
 type batch struct {
-	text  []byte
-	lines []decoded
+	text     []byte
+	lines    []decoded
+	decoding sync.WaitGroup
 }
 
 type decoded struct {
@@ -33,24 +32,41 @@ type decoded struct {
 
 func (d *decoded) blank() bool { return len(bytes.TrimSpace(d.text)) == 0 }
 
-// next reads and decodes more lines. The error is what came after them: [bufio.ErrTooLong], or the source's.
-func (b *batch) next(in *bufio.Reader) (err error) {
-	b.text, b.lines = b.text[:0], b.lines[:0]
-	for err == nil && len(b.text) < batchBytes && len(b.lines) < batchLines {
-		err = b.add(in)
-	}
-	var others sync.WaitGroup
-	var own []decoded
-	for share := range slices.Chunk(b.lines, max(leastShare, len(b.lines)/runtime.GOMAXPROCS(0)+1)) {
-		if own == nil {
-			own = share
-		} else {
-			others.Go(func() { decode(share) })
+// eachLine passes on the lines in order. Decoding is nearly all the cost of reading, so other cores decode ahead.
+// It ends with the error of take or of the source, or with [bufio.ErrTooLong].
+func eachLine(in *bufio.Reader, take func(*decoded) error) (end error) {
+	var ring [maxBatches]batch
+	defer func() {
+		for i := range ring {
+			ring[i].decoding.Wait()
+		}
+	}()
+	for filled, taken := 0, 0; end == nil || taken < filled; taken++ {
+		for ; end == nil && filled < taken+maxBatches; filled++ {
+			end = ring[filled%maxBatches].fill(in)
+		}
+		b := &ring[taken%maxBatches]
+		b.decoding.Wait()
+		for i := range b.lines {
+			if err := take(&b.lines[i]); err != nil {
+				return err
+			}
 		}
 	}
-	decode(own)
-	others.Wait()
-	return err
+	return end
+}
+
+func (b *batch) fill(in *bufio.Reader) (end error) {
+	b.text, b.lines = b.text[:0], b.lines[:0]
+	for end == nil && len(b.text) < batchBytes && len(b.lines) < batchLines {
+		end = b.add(in)
+	}
+	if end == nil {
+		b.decoding.Go(b.decode)
+	} else {
+		b.decode() // A short trace is not worth a goroutine.
+	}
+	return end
 }
 
 func (b *batch) add(in *bufio.Reader) error {
@@ -66,9 +82,9 @@ func (b *batch) add(in *bufio.Reader) error {
 	}
 }
 
-func decode(lines []decoded) {
-	for i := range lines {
-		if d := &lines[i]; !d.blank() {
+func (b *batch) decode() {
+	for i := range b.lines {
+		if d := &b.lines[i]; !d.blank() {
 			d.err = codec.Unmarshal(bytes.TrimSpace(d.text), &d.line)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -48,6 +49,11 @@ func ReadFile(ctx context.Context, path string, visit Visit) (Info, error) {
 		return Info{}, err
 	}
 	defer file.Close()
+	// The server starts its plugins on one core, which answers short calls soonest.
+	if stat.Size() > batchBytes && runtime.GOMAXPROCS(0) == 1 {
+		runtime.SetDefaultGOMAXPROCS()
+		defer runtime.GOMAXPROCS(1)
+	}
 	return Read(ctx, bufio.NewReaderSize(file, int(min(stat.Size(), 64<<10))), visit)
 }
 
@@ -55,20 +61,16 @@ func ReadFile(ctx context.Context, path string, visit Visit) (Info, error) {
 func Read(ctx context.Context, source io.Reader, visit Visit) (Info, error) {
 	in := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	var r reader
-	var b batch
-	var end error
-	for end == nil {
-		end = b.next(in)
-		for i := range b.lines {
-			if err := ctx.Err(); err != nil {
-				return r.Info, err
-			}
-			if err := r.pass(&b.lines[i], visit); err != nil {
-				return r.Info, err
-			}
+	var failure error
+	end := eachLine(in, func(d *decoded) error {
+		if failure = ctx.Err(); failure == nil {
+			failure = r.pass(d, visit)
 		}
-	}
+		return failure
+	})
 	switch {
+	case failure != nil:
+		return r.Info, failure
 	case errors.Is(end, bufio.ErrTooLong):
 		return r.Info, &InvalidError{r.number + 1, fmt.Sprintf("longer than the %d bytes that a line may have", MaxLineBytes)}
 	case !errors.Is(end, io.EOF):

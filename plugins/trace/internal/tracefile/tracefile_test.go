@@ -34,21 +34,22 @@ func kept(t testing.TB, name string) []byte {
 func TestABadTraceIsRefusedWithItsLine(t *testing.T) {
 	footer := `{"kind":"footer","complete":true,"calls":1}` + "\n"
 	for text, want := range map[string]string{
-		"\n \n":                                 "it is empty",
-		"name,age\n":                            "line 1: not a line of a trace",
-		`{"name":"app"}`:                        "line 1: this is JSON, but not",
-		`{"format":"stagewright-replay"}`:       `line 1: the format is "stagewright-replay"`,
-		strings.Replace(header, "2", "3", 1):    "line 1: the trace has version 3",
-		header + "\n" + callLine(2):             "line 3: the call has seq 2 where 1",
-		header + `{"kind":"call","seq":1}`:      "line 2: the call names no tool",
-		header + `{"kind":"call","seq":"one"}`:  "line 2: not a line",
-		header + "{\"kind\":\n" + callLine(1):   "line 2: not a line",
-		header + header:                         `line 2: a line of kind "header"`,
-		header + footer:                         "line 2: the footer counts 1 calls, but 0",
-		header + callLine(1) + footer + footer:  "line 4: more follows the footer",
-		header + callLine(1) + footer + `{"ki`:  "line 4: not a line",
-		callLine(1) + `{"kind":"ca`:             "line 2: not a line",
-		header + strings.Repeat("x", 33<<20+10): "line 2: longer than",
+		"\n \n":                                           "it is empty",
+		"name,age\n":                                      "line 1: not a line of a trace",
+		`{"name":"app"}`:                                  "line 1: this is JSON, but not",
+		`{"format":"stagewright-replay"}`:                 `line 1: the format is "stagewright-replay"`,
+		strings.Replace(header, "2", "3", 1):              "line 1: the trace has version 3",
+		header + "\n" + callLine(2):                       "line 3: the call has seq 2 where 1",
+		header + `{"kind":"call","seq":1}`:                "line 2: the call names no tool",
+		header + `{"kind":"call","seq":"one"}`:            "line 2: not a line",
+		header + "{\"kind\":\n" + callLine(1):             "line 2: not a line",
+		header + header:                                   `line 2: a line of kind "header"`,
+		header + strings.Repeat("\n", 3000) + callLine(2): "line 3002: the call has seq 2",
+		header + footer:                                   "line 2: the footer counts 1 calls, but 0",
+		header + callLine(1) + footer + footer:            "line 4: more follows the footer",
+		header + callLine(1) + footer + `{"ki`:            "line 4: not a line",
+		callLine(1) + `{"kind":"ca`:                       "line 2: not a line",
+		header + strings.Repeat("x", 33<<20+10):           "line 2: longer than",
 	} {
 		_, err := Read(t.Context(), strings.NewReader(text), ignore)
 		if _, invalid := errors.AsType[*InvalidError](err); !invalid || !strings.Contains(err.Error(), want) {
