@@ -30,8 +30,13 @@ var (
 // framesMayPreload reports whether the app may have nodeIntegrationInSubFrames. The caller holds the lock.
 func (t *Tree) framesMayPreload() bool { return t.config.Agent == nil || t.framesPreload }
 
-// hold has a new target's first document pause before it can have frames. The caller holds the lock.
+// hold has a new target's first document pause before it can have frames.
 func (t *Tree) hold(target *target) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.framesMayPreload() || target.awake || target.putOff {
+		return
+	}
 	cdp := target.cdp
 	cdp.Send("Debugger.enable", nil)
 	// With runImmediately, this would crash the renderer of a provisional frame in Electron 36.

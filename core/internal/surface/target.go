@@ -128,11 +128,6 @@ func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 		cdp.Send("Runtime.enable", nil)
 	default:
 		cdp.Send("Page.enable", nil)
-		t.mu.Lock()
-		if (e.Waiting || t.config.Launched) && !e.Info.HasOpener && t.framesMayPreload() {
-			t.hold(added)
-		}
-		t.mu.Unlock()
 		cdp.Send("Target.setAutoAttach", autoAttach())
 		go t.readFrames(added, cdp.Start("Page.getFrameTree", nil))
 		if !added.surface.isFrame {
@@ -145,6 +140,9 @@ func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 		if sub.workers == added.worker {
 			sub.hook(added.surface, cdp)
 		}
+	}
+	if (e.Waiting || t.config.Launched) && !added.worker && !e.Info.HasOpener {
+		t.hold(added) // Last, so that the hooks' scripts have run when the page pauses.
 	}
 	cdp.Send("Runtime.runIfWaitingForDebugger", nil)
 }
