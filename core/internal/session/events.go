@@ -140,6 +140,8 @@ func (s *Session) hearAgent(r *run, event devtools.Event) {
 		decoded(event, func(e outsideEvent) { s.report(Effect{Kind: "external", URL: e.URL}) })
 	case "outside.copied":
 		decoded(event, func(e outsideEvent) { s.reportCopy(r, e.Text) })
+	case "focus.lost":
+		s.locked(func() { r.attended = attention{} })
 	case "console.read":
 		r.readsConsole.Store(true)
 	case "dialog.print":

@@ -20,6 +20,8 @@ type flight struct {
 	mode       Mode
 	outside    bool
 	windowless bool
+	// everywhere says that the call needs every page.
+	everywhere bool
 	// followed says that we chose the surface, not the caller.
 	followed bool
 	// patience is when a silent app is given up on. Zero is never.
@@ -61,7 +63,7 @@ func (s *Session) fly(ctx context.Context, f *flight, work func(context.Context)
 	}
 	if !f.patience.IsZero() {
 		// A call that ends in time never pays for a probe.
-		defer time.AfterFunc(time.Until(f.patience)-probeTime, func() { s.probe(ctx, f) }).Stop()
+		defer time.AfterFunc(max(time.Until(f.patience)-probeTime, probeStep), func() { s.probe(ctx, f) }).Stop()
 	}
 	if err = work(ctx); err != nil && ctx.Err() != nil {
 		if tool.AppUnresponsive.Matches(err) && tool.AppUnresponsive.Matches(context.Cause(ctx)) {
@@ -112,7 +114,7 @@ func (s *Session) gather(ctx context.Context, r *run) {
 				<-ctx.Done()
 			}
 		}
-		unborn := func(id int) bool { at := r.tree.ByContents(id); return id > r.waitedFor && (at == nil || at.Blank()) }
+		unborn := func(id int) bool { at := r.tree.ByContents(id); return at == nil || at.Blank() }
 		return s.until(ctx, func() bool {
 			return len(r.leaving) == 0 && r.awaited == 0 && !slices.ContainsFunc(begun.Loading, unborn)
 		})
@@ -120,6 +122,6 @@ func (s *Session) gather(ctx context.Context, r *run) {
 	// What takes longer is reported when it ends, and holds up no other action.
 	s.locked(func() {
 		clear(r.leaving)
-		r.awaited, r.waitedFor = 0, slices.Max(append(begun.Loading, r.waitedFor))
+		r.awaited = 0
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
@@ -17,6 +18,8 @@ const (
 	probeTime = 750 * time.Millisecond
 	// beatTime is how often the app is asked for a sign of life.
 	beatTime = probeTime / 3
+	// probeStep takes its place while a call nears its deadline, so that the start of a hang is known closely.
+	probeStep = 20 * time.Millisecond
 )
 
 // ping is a question that a page, or for a nil surface the main process, answers as soon as it is free.
@@ -45,6 +48,11 @@ type navigation struct {
 }
 
 func canAnswer(at *surface.Surface) bool { return at != nil && !at.Blank() && !at.Crashed() }
+
+// sharesSession matches the surfaces whose answer would be that of at too.
+func sharesSession(at *surface.Surface) func(*surface.Surface) bool {
+	return func(other *surface.Surface) bool { return other != nil && other.CDP() == at.CDP() }
+}
 
 // ping asks anew, and carries on the silence of an earlier ping that has no answer. The caller holds the lock.
 func (r *run) ping(at *surface.Surface) ping {
@@ -99,13 +107,13 @@ func (s *Session) probe(ctx context.Context, f *flight) {
 			f.cancel(cause)
 			return
 		}
-		if f.mode != Wait { // The call's own work may be what keeps the app busy from now on.
+		if f.mode == Read { // Its own work may be what keeps the app busy from now on.
 			limit = min(max(f.timeout, probeTime), DefaultTimeout)
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(beatTime):
+		case <-time.After(min(max(probeStep, time.Since(f.patience)/4), beatTime)):
 		}
 	}
 }
@@ -126,14 +134,13 @@ func (f *flight) stuck() error {
 func (s *Session) silence(ctx context.Context, f *flight, limit time.Duration) error {
 	// The order is that of blame: each process can hold up those after it.
 	asked := []*surface.Surface{nil}
-	if !f.outside {
-		if canAnswer(f.surface) {
-			asked = append(asked, f.surface)
-		}
-		for _, at := range f.run.tree.All() {
-			if at != f.surface && at.Root() == f.surface.Root() && canAnswer(at) {
-				asked = append(asked, at)
-			}
+	if !f.outside && canAnswer(f.surface) {
+		asked = append(asked, f.surface)
+	}
+	for _, at := range f.run.tree.All() {
+		beside := !f.outside && at != f.surface && at.Root() == f.surface.Root()
+		if (beside || f.everywhere) && canAnswer(at) && !slices.ContainsFunc(asked, sharesSession(at)) {
+			asked = append(asked, at)
 		}
 	}
 	pings := make([]ping, len(asked))
@@ -144,7 +151,7 @@ func (s *Session) silence(ctx context.Context, f *flight, limit time.Duration) e
 	})
 	for i, at := range asked {
 		due := f.patience
-		if at != nil && at != f.surface {
+		if at != nil && at != f.surface && !f.everywhere {
 			due = due.Add(probeTime) // The call may not need this frame, and then ends by itself.
 		}
 		waiting, cancel := context.WithTimeout(ctx, max(time.Until(due), limit-time.Since(pings[i].since)))

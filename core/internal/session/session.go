@@ -73,8 +73,8 @@ type run struct {
 	pings   map[*surface.Surface]ping
 	// awaited counts the downloads, copies and file pickers whose effect is still to come.
 	awaited int
-	// waitedFor is the newest webContents whose first page an action has waited for.
-	waitedFor int
+	// attended is the webContents that the agent pretends has the focus.
+	attended attention
 	// refusals counts how often a page has refused to be left.
 	refusals int
 	// quitting is set once we ended the process ourselves, so that it is not followed.
@@ -122,7 +122,10 @@ func (s *Session) until(ctx context.Context, holds func() bool) error {
 }
 
 // within is until with a time limit. It reports whether the condition came to hold.
-func (s *Session) within(ctx context.Context, limit time.Duration, holds func() bool) bool {
+func (s *Session) within(ctx context.Context, limit time.Duration, holds func() bool) (held bool) {
+	if s.locked(func() { held = holds() }); held { // The usual case needs no timer.
+		return true
+	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	return s.until(ctx, holds) == nil

@@ -121,9 +121,20 @@ func (s *Session) approach(ctx context.Context, f *flight, timeout time.Duration
 			With("dialog", dialog).Next(fmt.Sprintf("electron_snapshot with window:%q", dialog["window"]))
 	}
 	if s.Launched() {
-		f.run.tell("focus.attend", map[string]int{"window": place.WindowID, "contents": place.ContentsID})
+		s.locked(func() {
+			if now := (attention{place.WindowID, place.ContentsID}); now != f.run.attended {
+				f.run.attended = now
+				f.run.tell("focus.attend", now)
+			}
+		})
 	}
 	return nil
+}
+
+// attention is where the last input went.
+type attention struct {
+	Window   int `json:"window"`
+	Contents int `json:"contents"`
 }
 
 // Serially runs do in its turn among the session's actions.
@@ -138,7 +149,17 @@ func (s *Session) Serially(ctx context.Context, queued func(), do func() error) 
 
 // Main runs work that needs the app but no particular surface. Timeout is as in a Visit.
 func (s *Session) Main(ctx context.Context, timeout time.Duration, work func(ctx context.Context) error) error {
+	return s.flyOnce(ctx, newFlight(Visit{Outside: true, Timeout: timeout}, time.Now()), work)
+}
+
+// Throughout is Main for work that waits for every page, and so ends when any of them falls silent.
+func (s *Session) Throughout(ctx context.Context, timeout time.Duration, work func(ctx context.Context) error) error {
 	f := newFlight(Visit{Outside: true, Timeout: timeout}, time.Now())
+	f.everywhere = true
+	return s.flyOnce(ctx, f, work)
+}
+
+func (s *Session) flyOnce(ctx context.Context, f *flight, work func(ctx context.Context) error) error {
 	if err := s.awaitRun(ctx, f); err != nil {
 		return err
 	}

@@ -2,7 +2,7 @@
 'use strict';
 
 const { setImmediate } = require('node:timers/promises');
-const { app, webContents } = require('electron');
+const { app } = require('electron');
 
 /** @type {import('../../mainagent/js/types').Install} */
 module.exports = (agent) => {
@@ -18,12 +18,23 @@ module.exports = (agent) => {
     },
   }));
 
-  // Whatever the app has done so far is reported before this reply.
+  /** @type {Set<Electron.WebContents>} The windows' pages that no action has yet seen loading or loaded. */
+  const newborn = new Set();
+  agent.on(app, 'web-contents-created', (_, /** @type {Electron.WebContents} */ page) => {
+    if (page.getType() !== 'window') return;
+    newborn.add(page);
+    agent.on(page, 'destroyed', () => newborn.delete(page));
+  });
+
+  // Whatever the app has done so far is reported before this reply. Every action waits for it, so it does little.
   agent.handle('app.settle', async () => {
     await setImmediate();
-    const opening = webContents
-      .getAllWebContents()
-      .filter((page) => page.getType() === 'window' && page.isLoading());
-    return { loading: opening.map((page) => page.id) };
+    const loading = [];
+    for (const page of newborn) {
+      if (page.isDestroyed()) continue;
+      if (page.isLoading()) loading.push(page.id);
+      if (page.isLoading() || page.getURL()) newborn.delete(page);
+    }
+    return { loading };
   });
 };

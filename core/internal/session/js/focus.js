@@ -27,13 +27,17 @@ module.exports = (agent) => {
     });
   }
 
+  function drop() {
+    if (attended) agent.emit('focus.lost');
+    attended = undefined;
+  }
+
+  agent.handle('focus.drop', drop);
   agent.handle('focus.attend', (ids) => {
     const [window, contents] = [BaseWindow.fromId(ids.window), webContents.fromId(ids.contents)];
     attended = window ? { window, contents } : undefined;
     pretend(BaseWindow.prototype, 'window');
     if (contents) pretend(Object.getPrototypeOf(contents), 'contents');
   });
-  agent.on(app, 'browser-window-focus', (_, window) => {
-    if (window !== attended?.window) attended = undefined;
-  });
+  agent.on(app, 'browser-window-focus', (_, window) => window === attended?.window || drop());
 };

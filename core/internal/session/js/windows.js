@@ -91,7 +91,7 @@ module.exports = (agent) => {
       return !window.isMinimized() && (wasMinimized || !window.isMaximized());
     },
     async focus(window) {
-      agent.call('focus.attend', { window: 0, contents: 0 }); // Or isFocused would only pretend.
+      agent.call('focus.drop', {}); // Or isFocused would only pretend.
       await unminimize(window);
       window.show();
       window.focus();
