@@ -64,8 +64,12 @@ func (a *Agent) Start(ctx context.Context, setup Setup) error {
 		a.held.setup <- setup
 		return nil
 	}
-	for _, module := range setup.Modules {
-		if err := a.Load(ctx, module); err != nil {
+	loads := make([]*devtools.Pending, len(setup.Modules))
+	for at, module := range setup.Modules {
+		loads[at] = a.Session().Start("agent.load", module)
+	}
+	for _, load := range loads {
+		if err := load.Wait(ctx, nil); err != nil {
 			return err
 		}
 	}

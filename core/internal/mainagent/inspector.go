@@ -10,12 +10,17 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
 // closingTime is how long an app gets to close its inspector.
 const closingTime = 2 * time.Second
 
 // Inspector is Node's inspector in a main process: the way in when Electron ignores --require.
+//
+// The app closes it, and must go first: when both ends close at once, Node's inspector thread now and then
+// crashes the app. Closing blocks the app until its last frame is answered, and TCP holds that frame back for
+// 40 ms or more while an earlier one is unacknowledged. So the server's last command is one that gets no reply.
 type Inspector struct {
 	URL string
 	// PID is the process that the inspector of a running app must belong to.
@@ -31,12 +36,17 @@ func (i Inspector) LoadAtFirstLine(ctx context.Context, core string) error {
 		return err
 	}
 	defer node.Conn().Close()
-	if err := evaluate(ctx, node, "firstline", core, false); err != nil {
+	endless, err := evaluate(ctx, node, "firstline", core, map[string]any{})
+	if err != nil {
 		return err
 	}
-	node.Send("Runtime.runIfWaitingForDebugger", nil)
+	if err := node.Call(ctx, "Runtime.runIfWaitingForDebugger", nil, nil); err != nil && node.Conn().Err() == nil {
+		return err
+	}
+	// This is never answered. It only carries the acknowledgement of the last reply.
+	node.Send("Runtime.awaitPromise", map[string]string{"promiseObjectId": endless})
 	select {
-	case <-node.Conn().Done(): // The app must go first: see hangUp.
+	case <-node.Conn().Done():
 	case <-ctx.Done():
 	}
 	return nil
@@ -58,12 +68,7 @@ func (i Inspector) Inject(ctx context.Context) (*Agent, error) {
 		return nil, err
 	}
 	agent := &Agent{conn: devtools.NewConn(devtools.Pipe(calls, calls))}
-	node, err := i.dial(ctx)
-	if err == nil {
-		options := map[string]any{"file": core, "pid": i.PID, "channels": Channels{Calls: address}, "keepInspector": i.Keep}
-		err = evaluate(ctx, node, "bootstrap", options, true)
-		i.hangUp(ctx, node.Conn())
-	}
+	err = i.bootstrap(ctx, core, Channels{Calls: address})
 	if err == nil {
 		err = agent.Load(ctx, builtin("life", nil))
 	}
@@ -74,17 +79,26 @@ func (i Inspector) Inject(ctx context.Context) (*Agent, error) {
 	return agent, nil
 }
 
-// hangUp lets an app that is closing its inspector go first. When both ends close
-// at once, Node's inspector thread now and then crashes the app.
-func (i Inspector) hangUp(ctx context.Context, conn *devtools.Conn) {
-	defer conn.Close()
-	if !i.Keep {
-		select {
-		case <-conn.Done():
-		case <-ctx.Done():
-		case <-time.After(closingTime):
-		}
+func (i Inspector) bootstrap(ctx context.Context, core string, channels Channels) error {
+	node, err := i.dial(ctx)
+	if err != nil {
+		return err
 	}
+	defer node.Conn().Close()
+	options := map[string]any{"file": core, "pid": i.PID, "channels": channels, "keepInspector": i.Keep}
+	_, err = evaluate(ctx, node, "bootstrap", options, map[string]any{"includeCommandLineAPI": true, "awaitPromise": true})
+	if i.Keep {
+		return err
+	}
+	if tool.CDPDisconnected.Matches(err) {
+		return nil
+	}
+	select {
+	case <-node.Conn().Done():
+	case <-ctx.Done():
+	case <-time.After(closingTime):
+	}
+	return err
 }
 
 func (i Inspector) dial(ctx context.Context) (*devtools.Session, error) {
@@ -95,20 +109,17 @@ func (i Inspector) dial(ctx context.Context) (*devtools.Session, error) {
 	return devtools.NewConn(transport).Session(""), nil
 }
 
-// evaluate runs a script that is one function. Only a Node that has set itself up can give it the console's require.
-func evaluate(ctx context.Context, node *devtools.Session, name string, argument any, withConsole bool) error {
+// evaluate runs a script that is one function, and returns a handle to what it gave.
+func evaluate(ctx context.Context, node *devtools.Session, name string, argument any, params map[string]any) (string, error) {
 	encoded, err := codec.Marshal(argument)
 	if err != nil {
-		return err
+		return "", err
 	}
+	params["expression"] = fmt.Sprintf("(%s)(%s)", script(name), encoded)
 	var outcome devtools.Evaluation[codec.Raw]
-	err = node.Call(ctx, "Runtime.evaluate", map[string]any{
-		"expression":            fmt.Sprintf("(%s)(%s)", script(name), encoded),
-		"includeCommandLineAPI": withConsole,
-	}, &outcome)
-	if err == nil && outcome.Thrown != nil {
+	if err = node.Call(ctx, "Runtime.evaluate", params, &outcome); err == nil && outcome.Thrown != nil {
 		message, _, _ := strings.Cut(outcome.Thrown.Exception.Description, "\n")
-		return errors.New(message)
+		return "", errors.New(message)
 	}
-	return err
+	return outcome.Result.ObjectID, err
 }

@@ -17,4 +17,6 @@ function bootstrap({ file, pid, channels, keepInspector }) {
     const { setImmediate } = builtin('node:timers');
     if (!keepInspector) setImmediate(() => setImmediate(builtin('node:inspector').close));
   }
+  // The closing is then the only answer: see Inspector in inspector.go.
+  return keepInspector ? undefined : new Promise(() => {});
 }

@@ -38,4 +38,5 @@ function firstLine(file) {
       Object.defineProperty(this, 'appCodeLoaded', { configurable: true, get });
     },
   });
+  return new Promise(() => {}); // For the server to wait on: see Inspector in inspector.go.
 }
