@@ -4,6 +4,7 @@
 
 const fs = require('node:fs');
 const net = require('node:net');
+const { StringDecoder } = require('node:string_decoder');
 const vm = require('node:vm');
 const { app } = require('electron');
 
@@ -50,18 +51,26 @@ function exchange(fd, message) {
 }
 
 /**
- * @param {net.Socket} socket
+ * Opens the channel of calls. It is read without a stream, which would add a third to each round trip.
+ * @param {number | string} address
  * @param {(message: any) => void} receive
  */
-function readMessages(socket, receive) {
+function openCalls(address, receive) {
+  const buffer = Buffer.allocUnsafe(65536);
+  const decoder = new StringDecoder('utf8');
   let partial = '';
-  socket.setEncoding('utf8');
-  socket.on('data', (/** @type {string} */ chunk) => {
-    const messages = chunk.split('\0');
+  /** @param {number} length */
+  function callback(length) {
+    const messages = decoder.write(buffer.subarray(0, length)).split('\0');
     messages[0] = partial + messages[0];
     partial = messages.pop() ?? '';
     for (const message of messages) receive(parse(message));
-  });
+    return true;
+  }
+  const onread = { buffer, callback };
+  return typeof address === 'string'
+    ? net.connect({ path: address, onread })
+    : new net.Socket({ fd: address, onread });
 }
 
 /**
@@ -90,7 +99,7 @@ function patch(owner, key, wrap) {
 
 /** @param {import('./types').Channels} channels */
 function connect({ calls, asks }) {
-  const socket = typeof calls === 'string' ? net.connect(calls) : new net.Socket({ fd: calls });
+  const socket = openCalls(calls, serve);
   const ask = openAsks(asks);
   /** @type {Map<string, (params: any) => unknown>} */
   const handlers = new Map();
@@ -107,6 +116,16 @@ function connect({ calls, asks }) {
     const handler = handlers.get(method);
     if (!handler) throw new Error(`the agent has no method ${method}`);
     return handler(params ?? {});
+  }
+
+  /** @param {{id: number, method: string, params?: object}} command */
+  async function serve({ id, method, params }) {
+    try {
+      send({ id, result: (await call(method, params)) ?? {} });
+    } catch (error) {
+      const { message = error, data } = Object(error);
+      send({ id, error: { code: handlers.has(method) ? -32000 : -32601, message: String(message), data } });
+    }
   }
 
   /** @param {{name: string}} module */
@@ -165,14 +184,6 @@ function connect({ calls, asks }) {
   }
 
   handlers.set('agent.load', load).set('agent.unload', unload).set('agent.unloadAll', unloadAll);
-  readMessages(socket, async ({ id, method, params }) => {
-    try {
-      send({ id, result: (await call(method, params)) ?? {} });
-    } catch (error) {
-      const { message = error, data } = Object(error);
-      send({ id, error: { code: handlers.has(method) ? -32000 : -32601, message: String(message), data } });
-    }
-  });
   socket.on('error', () => {}); // 'close' follows.
 
   if (asks === undefined) socket.on('close', unloadAll);
