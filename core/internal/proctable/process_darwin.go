@@ -1,6 +1,25 @@
 package proctable
 
-import "golang.org/x/sys/unix"
+import (
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Environment is the KEY=VALUE entries that a process was started with, and its arguments, which the kernel gives in one block with them.
+func Environment(pid int) []string {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return strings.Split(string(data), "\x00")
+}
+
+func parents() map[int]int {
+	all := map[int]int{}
+	table, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for _, each := range table {
+		all[int(each.Proc.P_pid)] = int(each.Eproc.Ppid)
+	}
+	return all
+}
 
 // Alive reports whether a process runs. One that has exited and waits for its parent does not.
 func Alive(pid int) bool {

@@ -91,12 +91,14 @@ func stat(pid int) []string {
 	return strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
 }
 
-func origin(pid int) (parent int, born int64) {
-	if fields := stat(pid); len(fields) > 19 {
-		parent, _ = strconv.Atoi(fields[1])
-		born, _ = strconv.ParseInt(fields[19], 10, 64)
+func parents() map[int]int {
+	all := map[int]int{}
+	for _, pid := range PIDs() {
+		if fields := stat(pid); len(fields) > 1 {
+			all[pid], _ = strconv.Atoi(fields[1])
+		}
 	}
-	return parent, born
+	return all
 }
 
 // Alive reports whether a process runs. One that has exited and waits for its parent does not.

@@ -33,24 +33,11 @@ func CommandLine(pid int) string {
 	return line
 }
 
-// Environment is the KEY=VALUE entries that a process was started with.
-func Environment(pid int) []string {
-	entries, _ := byID(pid).Environ()
-	return entries
-}
-
 // Mine reports whether a process runs as this one's user.
 func Mine(pid int) bool {
 	owner, err := byID(pid).Username()
 	me, _ := byID(os.Getpid()).Username()
 	return err == nil && owner == me
-}
-
-func origin(pid int) (parent int, born int64) {
-	found := byID(pid)
-	ppid, _ := found.Ppid()
-	born, _ = found.CreateTime()
-	return int(ppid), born
 }
 
 // Ports lists the TCP ports on which a process listens.

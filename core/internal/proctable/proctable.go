@@ -4,12 +4,10 @@ package proctable
 
 // Family lists a process and its descendants, parents first.
 func Family(pid int) []int {
-	_, rootBorn := origin(pid)
 	children := map[int][]int{}
-	for _, each := range PIDs() {
-		// Windows keeps the id of a parent that has ended, and gives that id out again.
-		if parent, born := origin(each); born >= rootBorn && each != pid {
-			children[parent] = append(children[parent], each)
+	for child, parent := range parents() {
+		if child != pid {
+			children[parent] = append(children[parent], child)
 		}
 	}
 	found := []int{pid}

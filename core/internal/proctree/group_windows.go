@@ -33,7 +33,8 @@ func startGroup(cmd *exec.Cmd, r *root) (kill func(), err error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
-	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP
+	// A package manager would open a console window if the server has none. An app's own windows are not affected.
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
 	if err == nil {
 		err = cmd.Start()
 	}
