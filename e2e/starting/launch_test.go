@@ -68,7 +68,12 @@ func TestProfiles(t *testing.T) {
 	stop(first)
 	stop(start("isolated", "2"))
 
-	fresh := start("fresh", "1")
+	// These only look like the switch, and must not cost the app its private folder.
+	fresh := start("fresh", "1", A{"args": []string{"--user_data_dir=mine", "--", "--user-data-dir=mine"}})
+	fresh.Launched.Want("profile.mode", "fresh")
+	if dir := fresh.After("userData "); filepath.Base(dir) != "userData" {
+		t.Errorf("the app keeps its data in %s", dir)
+	}
 	s.OK("electron_restart", nil)
 	fresh.Saw("run 2")
 	stop(fresh)
@@ -133,7 +138,7 @@ func TestAPackagedAppHasItsMainProcessDriven(t *testing.T) {
 	executable := harness.Packaged(t, notes)
 	app, reply := launch(t, s, A{"executablePath": executable, "args": []string{"a.txt"}})
 	reply.OK().Want("launch_mode", "packaged").Want("runtime_source", "explicit").Want("capabilities.supportsMainEval", true)
-	app.Saw("packaged true", `argv ["a.txt"]`, "state hooked=false inspector=false")
+	app.Saw("packaged true", `argv ["a.txt"]`, "traces []", "state hooked=false inspector=false")
 	if ports := listening(t, numbers(t, app.After("pid "))[0]); ports != nil {
 		t.Errorf("the app listens on %v", ports)
 	}

@@ -81,6 +81,7 @@ func spawn(ctx context.Context, r *run, c command, standIn *request) (*instance,
 }
 
 // prepare sets the display and the profile up, and returns the flags that go before the app's own arguments.
+// Of two that have the same name Chromium takes the last, so the app's own win.
 func (a *instance) prepare(ctx context.Context, cmd *exec.Cmd) ([]string, error) {
 	plan, space := a.run.plan, a.run.space
 	flags := plan.credentialFlags()
@@ -107,11 +108,6 @@ func (a *instance) prepare(ctx context.Context, cmd *exec.Cmd) ([]string, error)
 			cmd.Env = append(cmd.Env, "XDG_CONFIG_HOME="+profile.appData) // With no agent, only this moves appData.
 		}
 	}
-	flags = slices.DeleteFunc(flags, func(flag string) bool {
-		name, _ := parseSwitch(flag)
-		_, given := switchValue(a.command.Args, name)
-		return given
-	})
 	switch {
 	case !plan.packaged:
 		flags = append(flags, "--require", space.core)

@@ -111,12 +111,15 @@ func parseSwitch(arg string) (name, value string) {
 	return strings.ReplaceAll(strings.ToLower(name), "_", "-"), value
 }
 
-// switchValue finds a switch. The last one counts, as in Chromium.
-func switchValue(args []string, wanted string) (value string, found bool) {
+// userDataDir finds the --user-data-dir that Chromium would take: the last one before any "--".
+func userDataDir(args []string) (dir string) {
 	for _, arg := range args {
-		if name, given := parseSwitch(arg); name == wanted {
-			value, found = given, true
+		if arg == "--" {
+			break
+		}
+		if value, found := strings.CutPrefix(arg, "--user-data-dir="); found {
+			dir = value
 		}
 	}
-	return value, found
+	return dir
 }

@@ -171,7 +171,7 @@ func (a *instance) Release() {
 // Profile implements [link.Origin].
 func (a *instance) Profile(ctx context.Context) link.Profile {
 	profile := link.Profile{Mode: a.run.profile.mode, Dir: a.run.profile.userData}
-	if dir, given := switchValue(a.command.Args, "user-data-dir"); given {
+	if dir := userDataDir(a.command.Args); dir != "" {
 		profile = link.Profile{Mode: custom, Dir: dir}
 	}
 	if state, err := a.state(ctx); err == nil {
