@@ -1,6 +1,10 @@
 package starting
 
 import (
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"slices"
 	"testing"
 
@@ -33,7 +37,7 @@ func drive(s *harness.Server, app *harness.Running, text string) {
 func TestAttachAndDiscover(t *testing.T) {
 	t.Parallel()
 	s := harness.Start(t)
-	app := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture(notes))
+	app := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", "--inspect-port=0", harness.Fixture(notes))
 	other := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture("starting/unsaved.js"))
 	app.Saw("loaded")
 	port := app.Port()
@@ -55,6 +59,15 @@ func TestAttachAndDiscover(t *testing.T) {
 	s.OK("electron_detach", nil)
 	settles(t, app, unhooked)
 
+	// An app that is blocked opens its inspector long after the call has failed. That is closed all the same.
+	blocked := write(t, app.Path+".blocked", "")
+	app.Saw("blocked")
+	s.Fail("INJECT_FAILED", "electron_inject", A{"pid": app.PID, "timeoutMs": 1000}).Has("error", "in time")
+	os.Remove(blocked)
+	app.Saw("woke with an inspector")
+	harness.Eventually(t, "the inspector is closed", func() bool { return slices.Equal(listening(t, app.PID), []int{port}) })
+	settles(t, app, unhooked)
+
 	s.OK("electron_attach", A{"port": port})
 	s.OK("electron_stop", nil).Want("escalated", false)
 	app.Saw("quit")
@@ -69,7 +82,9 @@ func TestInjectReachesEverythingAndLeavesNothing(t *testing.T) {
 	s := harness.Start(t)
 	app := harness.ByHand(t, harness.Packaged(t, notes))
 	app.Saw("loaded")
-	discover(t, s, app.PID, freePort(t)).Want("port", nil).Want("name", "notes")
+	stranger := httptest.NewServer(http.NotFoundHandler())
+	defer stranger.Close()
+	discover(t, s, app.PID, stranger.Listener.Addr().(*net.TCPAddr).Port).Want("port", nil).Want("name", "notes")
 
 	// Giving up half-way must not leave the inspector open: the next try would take it for the app's own.
 	for timeoutMs := 1; s.Call("electron_inject", A{"pid": app.PID, "timeoutMs": timeoutMs}).Str("code") != ""; timeoutMs *= 4 {

@@ -2,14 +2,11 @@ package connect
 
 import (
 	"context"
-	"errors"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
-
-var errNoTime = errors.New("it did not answer in time")
 
 // Inject reaches an app that has no debugging port, through its main process.
 func (c *Connector) Inject(ctx context.Context, pid int) (*link.Link, error) {

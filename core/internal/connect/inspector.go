@@ -24,6 +24,11 @@ const (
 	closingTime = 2 * time.Second
 )
 
+var (
+	errNoTime = errors.New("it did not answer in time")
+	errExited = errors.New("it has exited")
+)
+
 // Connector enters running apps. An inspector that it has asked for must be closed even if the caller
 // has given up, or any local program could run code in the app. So that work outlives the call.
 type Connector struct {
@@ -125,7 +130,12 @@ func (e *entry) run(ctx context.Context) (*mainagent.Agent, error) {
 		return nil, err
 	}
 	e.opened.Store(true)
-	return inspector.Inject(ctx)
+	agent, err := inspector.Inject(ctx)
+	if err == nil && !proctable.Alive(e.app.pid) {
+		agent.Close()
+		return nil, errExited
+	}
+	return agent, err
 }
 
 // open contacts only ports that this process listens on, so it never meets another's inspector.
@@ -169,7 +179,7 @@ func (e *entry) open(ctx context.Context) (mainagent.Inspector, error) {
 			return mainagent.Inspector{}, errNoTime
 		}
 	}
-	return mainagent.Inspector{}, errors.New("it has exited")
+	return mainagent.Inspector{}, errExited
 }
 
 // inspectorAt gives no URL if the port is not Node's inspector.

@@ -68,14 +68,12 @@ func (i Inspector) Inject(ctx context.Context) (*Agent, error) {
 		return nil, err
 	}
 	agent := &Agent{conn: devtools.NewConn(devtools.Pipe(calls, calls))}
-	err = i.bootstrap(ctx, core, Channels{Calls: address})
-	if err == nil {
-		err = agent.Load(ctx, builtin("life", nil))
-	}
-	if err != nil {
+	if err := i.bootstrap(ctx, core, Channels{Calls: address}); err != nil {
 		agent.Close()
 		return nil, err
 	}
+	// The agent has connected, so the folder can go. How long to wait for its answers is the caller's to say.
+	agent.Session().Send("agent.load", builtin("life", nil))
 	return agent, nil
 }
 
