@@ -107,7 +107,8 @@ func TestARunBecomesARegressionTest(t *testing.T) {
 	witness.SawOnly(story(project)...)
 
 	s.OK("trace_promote", A{"path": "run.jsonl", "out": "specs/pantry.replay.json"}).
-		Want("steps", 14).Want("env", []string{"STAGEWRIGHT_PASSWORD"}).Want("warnings", nil)
+		Want("steps", 14).Want("env", []string{"STAGEWRIGHT_PASSWORD"}).
+		Has("warnings.0", "mistakes: 10 (electron_get_text).").Want("warnings.1", nil)
 	spec := read(t, filepath.Join(project, "specs", "pantry.replay.json"))
 	lacks(t, "the spec", spec, password, project, id, `"ref"`)
 
