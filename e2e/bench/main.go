@@ -35,7 +35,7 @@ func suites() []suite {
 		{"packaged attach inject sessions stop restart hidden", entryRows},
 		{"presence capture plugin-call observer recording", overheadRows},
 		{"doctor validate replay long-trace api", commandRows},
-		{"tools ipc network storage native trace visual a11y clock plugins-memory", storyRows},
+		{"tools machine ipc network storage native trace visual a11y clock plugins-memory", storyRows},
 	}
 }
 

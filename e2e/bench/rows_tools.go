@@ -57,6 +57,8 @@ func storyRows(b *bench) {
 			check(json.Unmarshal([]byte(says(s.ready().do("electron_surfaces_list", nil), `"id"`).Text()), &list))
 			return took(says(s.do("electron_switch_surface", A{"surfaceId": list.Surfaces[0].ID}), "controls.html"))
 		})...)
+	}
+	if b.only.rows.has("machine") {
 		b.race(row{section: otherTools, title: "`electron_doctor`", times: 1}, all.trials(func(s *seat) float64 {
 			return took(says(s.ready().do("electron_doctor", nil), `"doctor_ok":true`))
 		})...)

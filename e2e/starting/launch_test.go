@@ -20,6 +20,7 @@ func TestALaunchedAppStartsAsItWouldByHand(t *testing.T) {
 	dir, _ := filepath.EvalSymlinks(t.TempDir())
 	main := write(t, filepath.Join(dir, "Mes notes é", "main.js"), "require("+strconv.Quote(harness.Fixture(notes))+")")
 
+	s.Fail("LAUNCH_TIMEOUT", "electron_launch", A{"main": main, "timeoutMs": 1}) // On Linux, before there is a display.
 	app, reply := launch(t, s, A{"main": main, "cwd": dir, "args": []string{"a b.txt", "--verbose"}})
 	reply.OK().Want("transport", "pipe").Want("launch_mode", "development").Want("runtime_source", "default").
 		Want("profile", A{"mode": "isolated", "dir": app.After("userData ")})

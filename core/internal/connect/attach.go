@@ -57,7 +57,10 @@ func (c *Connector) Attach(ctx context.Context, endpoint Endpoint) (*link.Link, 
 	l := &link.Link{Transport: link.CDP, PID: endpoint.PID, CDP: devtools.NewConn(transport)}
 	if app == nil {
 		l.NoAgent = "A debugging port reaches only renderers. Attach with pid to reach the main process too."
-	} else if l.Agent, err = c.reachMain(ctx, app); err != nil {
+	} else if l.Agent, err = c.reachMain(ctx, app); err != nil && ctx.Err() != nil {
+		l.CDP.Close()
+		return nil, tool.CDPTimeout.Errorf("The main process cannot be reached: %v.", err).Next("Attach without pid to reach the renderers alone.")
+	} else if err != nil {
 		l.NoAgent = fmt.Sprintf("The main process cannot be reached: %v.", err)
 	}
 	l.Process = watch(l, app)

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/binary"
@@ -42,6 +43,9 @@ func (d *display) environment(ctx context.Context, space *workspace) ([]string, 
 	}
 	authority := filepath.Join(space.dir, "Xauthority")
 	number, err := d.start(ctx, space.watchdog, authority)
+	if err != nil && ctx.Err() != nil {
+		return nil, cmp.Or(cancelled(ctx), error(tool.LaunchTimeout.Errorf("The time ran out while the virtual display was starting.")))
+	}
 	if err != nil {
 		return nil, tool.LaunchFailed.Errorf("The app needs a virtual display, and Xvfb did not start: %v.", err).Next(XvfbHint)
 	}
@@ -70,7 +74,7 @@ func (d *display) start(ctx context.Context, watchdog *proctree.Watchdog, author
 	defer context.AfterFunc(ctx, func() { announced.Close() })()
 	if number, err = bufio.NewReader(announced).ReadString('\n'); err != nil {
 		xvfb.End(politeEnd)
-		return "", errors.Join(context.Cause(ctx), errors.New(output.Tail("stderr")))
+		return "", errors.New(output.Tail("stderr"))
 	}
 	d.xvfb = xvfb
 	return strings.TrimSpace(number), nil

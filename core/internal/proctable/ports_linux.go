@@ -43,7 +43,7 @@ func (all listeners) askKernel() error {
 	if err != nil {
 		return err
 	}
-	defer unix.Close(fd) //nolint:errcheck // Every answer has been read.
+	defer unix.Close(fd)
 	return errors.Join(all.dump(fd, unix.AF_INET), all.dump(fd, unix.AF_INET6))
 }
 

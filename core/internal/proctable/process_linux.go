@@ -20,7 +20,7 @@ func read(pid int, name string) (data []byte) {
 	if err != nil {
 		return nil
 	}
-	defer unix.Close(fd) //nolint:errcheck // It was only read.
+	defer unix.Close(fd)
 	for {
 		data = slices.Grow(data, 4096)
 		n, _ := unix.Read(fd, data[len(data):cap(data)])
@@ -37,7 +37,7 @@ func inFolder(path string, visit func(folder int, name string) bool) {
 	if err != nil {
 		return
 	}
-	defer unix.Close(fd) //nolint:errcheck // It was only read.
+	defer unix.Close(fd)
 	var buffer [2048]byte
 	for {
 		n, _ := unix.ReadDirent(fd, buffer[:])
