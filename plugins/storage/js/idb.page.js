@@ -32,8 +32,10 @@ const settled = (request) =>
     request.addEventListener('error', () => reject(request.error));
   });
 
-/** @type {Map<string, IDBDatabase>} This world outlasts the module, which is evaluated for each call. */
-const connections = (/** @type {any} */ (globalThis).storagePluginConnections ??= new Map());
+/** @type {any} It outlasts the module, which is evaluated for each call. */
+const world = globalThis;
+/** @type {Map<string, IDBDatabase>} */
+const connections = (world.storagePluginConnections ??= new Map());
 
 /** Closes a connection once its transactions have ended. @param {IDBDatabase} database */
 function release(database) {
