@@ -43,8 +43,12 @@ func overheadRows(b *bench) {
 				})
 			}
 			before := s.ready().app.number("clickCount")
+			// The first run after a pause is slow, so it is not timed, and neither kind always comes first.
+			run()
 			with, without := s.recorded(50, run), run()
-			s.app.confirm(before+20, "clickCount")
+			without += run()
+			with += s.recorded(50, run)
+			s.app.confirm(before+50, "clickCount")
 			return percent(with, without)
 		})...)
 	}
