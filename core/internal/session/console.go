@@ -2,8 +2,8 @@ package session
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -165,9 +165,11 @@ func (e browserLogEvent) entry() LogEntry {
 func (s *Session) logFrom(from *surface.Surface, entry LogEntry) {
 	entry.Source, entry.WindowID = renderer, from.WindowID()
 	s.locked(func() {
-		if count, flooded := strings.CutPrefix(entry.Text, floodNote); flooded {
-			lost, _ := strconv.ParseUint(count, 10, 31) // Anything else counts as none.
-			s.logs.overflowed += int(lost)
+		if strings.HasPrefix(entry.Text, floodNote) {
+			var lines, errors uint32
+			_, _ = fmt.Sscanf(entry.Text, floodNote+"%d (%d errors)", &lines, &errors) // Anything else counts as none.
+			s.logs.overflowed += int(lines)
+			s.effects.omit("error", int(errors))
 		}
 		s.log(entry)
 	})

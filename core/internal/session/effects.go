@@ -56,10 +56,7 @@ func (list *effects) add(e Effect) *Effect {
 	ofKind := 0
 	for _, old := range *list {
 		switch {
-		case old.Kind != e.Kind:
-		case old.Omitted > 0:
-			old.Omitted++
-			return nil
+		case old.Kind != e.Kind, old.Omitted > 0:
 		case e.Kind == "error" && old.Source == e.Source && old.Text == e.Text:
 			old.Count = max(old.Count, 1) + 1
 			return nil
@@ -68,11 +65,20 @@ func (list *effects) add(e Effect) *Effect {
 		}
 	}
 	if ofKind >= maxEffects {
-		*list = append(*list, &Effect{Kind: e.Kind, Omitted: 1})
+		list.omit(e.Kind, 1)
 		return nil
 	}
 	*list = append(*list, &e)
 	return &e
+}
+
+// omit counts effects that are not kept.
+func (list *effects) omit(kind string, count int) {
+	if at := slices.IndexFunc(*list, func(e *Effect) bool { return e.Kind == kind && e.Omitted > 0 }); at >= 0 {
+		(*list)[at].Omitted += count
+	} else if count > 0 {
+		*list = append(*list, &Effect{Kind: kind, Omitted: count})
+	}
 }
 
 func (list *effects) drop(kinds ...string) {

@@ -74,8 +74,7 @@ func (s *Session) hearOutput(line link.Line) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if line.Stream == "stderr" {
-		if at := slices.Index(s.echoes, text); at >= 0 {
-			s.echoes = slices.Delete(s.echoes, at, at+1)
+		if s.echoes.pair(fromStderr, text) {
 			return
 		}
 		entry.Type, entry.raw = "error", true
@@ -107,22 +106,10 @@ func (s *Session) hearMainLog(heard mainLog) {
 	defer s.mu.Unlock()
 	if heard.Echoed {
 		for line := range strings.Lines(heard.Text) {
-			s.expectEcho(strings.TrimSpace(line))
+			if key := echoKey(line); key != "" && s.echoes.pair(fromAgent, key) {
+				s.logs.takeBack(func(entry *LogEntry) bool { return entry.raw && echoKey(entry.Text) == key })
+			}
 		}
 	}
 	s.log(LogEntry{Type: heard.Type, Text: heard.Text, Source: mainProcess})
-}
-
-func (s *Session) expectEcho(line string) {
-	if line == "" {
-		return
-	}
-	entries := s.logs.entries
-	for at := range entries {
-		if entries[at].raw && strings.TrimSpace(entries[at].Text) == line {
-			s.logs.entries = slices.Delete(entries, at, at+1)
-			return
-		}
-	}
-	s.echoes = append(s.echoes[max(0, len(s.echoes)-MaxLogs):], line)
 }

@@ -1,5 +1,7 @@
 package session
 
+import "slices"
+
 // ring keeps the newest entries and counts those that it had to let go.
 type ring[T any] struct {
 	limit      int
@@ -14,4 +16,15 @@ func (r *ring[T]) add(entry T) {
 		r.overflowed++
 	}
 	r.entries = append(r.entries, entry)
+}
+
+// takeBack removes an entry that should not have been added. If none matches, it was among those let go.
+func (r *ring[T]) takeBack(match func(*T) bool) {
+	for at := range r.entries {
+		if match(&r.entries[at]) {
+			r.entries = slices.Delete(r.entries, at, at+1)
+			return
+		}
+	}
+	r.overflowed = max(0, r.overflowed-1)
 }

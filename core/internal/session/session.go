@@ -44,7 +44,7 @@ type Session struct {
 	flights   map[*flight]struct{}
 	effects   effects
 	logs      ring[LogEntry]
-	echoes    []string
+	echoes    echoes
 	policy    Policy
 	shared    bool // See ShareWithPerson.
 	answered  ring[PageDialog]

@@ -47,6 +47,23 @@ func TestAMainProcessErrorIsLoggedOnceWhicheverChannelIsFirst(t *testing.T) {
 	}
 }
 
+func TestAFloodOfTheMainProcessIsCountedOnceWhicheverChannelIsAhead(t *testing.T) {
+	const lines = 5 * MaxLogs
+	for first := range 2 {
+		s := NewManager(page.Options{}).newSession(Options{})
+		channels := []func(string){
+			func(text string) { s.hearOutput(link.Line{Stream: "stderr", Text: text}) },
+			func(text string) { s.hearMainLog(mainLog{Type: "error", Text: text, Echoed: true}) },
+		}
+		for i := range 2 * lines {
+			channels[(first+i/lines)%2](strconv.Itoa(i % lines))
+		}
+		if logs, lost := s.Logs(); len(logs)+lost != lines || slices.ContainsFunc(logs, func(e LogEntry) bool { return e.raw }) {
+			t.Errorf("with channel %d ahead, %d lines were kept and %d lost of %d", first, len(logs), lost, lines)
+		}
+	}
+}
+
 func TestEffectsAreCountedPastTheirLimitButAHeldDialogIsKept(t *testing.T) {
 	var list effects
 	for i := range 50 {
