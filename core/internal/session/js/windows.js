@@ -25,7 +25,7 @@ function stateOf(window) {
  * @param {Window} window
  */
 async function settle(window, holds = () => true) {
-  let state = '';
+  let state = JSON.stringify(stateOf(window));
   for (let waited = 0, still = 0; waited < MANAGER_MS && still < 2; waited += STEP_MS) {
     await sleep(STEP_MS);
     const now = JSON.stringify(stateOf(window));
