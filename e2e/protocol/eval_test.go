@@ -26,9 +26,14 @@ func TestEvalRunsAFunctionBodyInEitherProcess(t *testing.T) {
 	s.OK("electron_eval_main", A{"code": "return [electronApp.BrowserWindow.getAllWindows()[0].title, typeof require]"}).Want("result", []string{"Strict", "undefined"})
 
 	s.Fail("EVAL_RUNTIME_ERROR", "electron_eval_renderer", A{"code": "saw('ran'); location.reload(); await new Promise(() => {})"}).Has("error", "navigated")
-	s.OK("electron_wait_for_state", A{"load": "load"}) // Code sent into a page that is leaving fails too.
-	s.OK("electron_eval_renderer", A{"code": "saw('after')"})
-	app.SawOnly("ran", "after")
+	want := []string{"ran"}
+	for range 10 { // Code that is sent into a page that is leaving runs once, there or in the next.
+		s.OK("electron_eval_renderer", A{"code": "saw('after')"})
+		s.OK("electron_eval_main", A{"code": `const [page] = electronApp.webContents.getAllWebContents();
+			await new Promise((begun) => page.once('did-start-navigation', () => begun()).reload())`})
+		want = append(want, "after")
+	}
+	app.SawOnly(want...)
 	if log := s.Stderr(); !strings.Contains(log, "hash=") || strings.Contains(log, "BrowserWindow") {
 		t.Errorf("the log must have the code's hash and never the code:\n%s", log)
 	}

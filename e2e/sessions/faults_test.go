@@ -88,14 +88,17 @@ func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {
 
 func TestAWaitThatEndsBetweenTwoDocumentsHasItsOwnCode(t *testing.T) {
 	t.Parallel() // It mostly waits for deadlines.
-	s := harness.Start(t)
+	s := harness.Start(t, "--allow-eval")
 	app := s.Launch("sessions/slow.js")
 	s.OK("electron_wait_for_selector", A{"window": "Server", "selector": "button", "timeoutMs": 30000})
 	click(s, "a")
 	app.Saw("asked")
 	s.Fail("WAIT_TIMEOUT", "electron_wait_for_selector", A{"selector": "h1", "timeoutMs": 100}).Has("details.loading", "/report")
 	s.Fail("EXPECTATION_FAILED", "electron_expect_text", A{"selector": "h1", "equals": "Report", "timeoutMs": 100})
+	s.Fail("APP_UNRESPONSIVE", "electron_click", A{"selector": "a", "timeoutMs": 100}).Has("details.loading", "/report")
+	evaluating := s.Go("electron_eval_renderer", A{"code": "return location.pathname"})
 	s.OK("electron_click", A{"window": "Server", "selector": "button"})
+	evaluating.Reply().OK().Want("result", "/report")
 	s.OK("electron_expect_text", A{"selector": "h1", "equals": "Report", "timeoutMs": 30000})
 }
 
@@ -186,6 +189,21 @@ func TestFloodsLeaveRepliesSmall(t *testing.T) {
 	app.Saw("mixed true")
 	s.OK("electron_get_text", A{"selector": "h1"}) // Its reply follows the last line.
 	s.OK("electron_console_logs", A{"limit": 2, "source": "renderer"}).Want("entries.0.text", "n 3998").Want("entries.1.text", "{n: 3999}")
+
+	for _, kind := range []string{"objects", "errors", "uncaught", "rejections"} {
+		before := s.OK("electron_console_logs", A{"limit": 1, "source": "renderer"}).Int("overflowed")
+		s.OK("electron_click", A{"selector": "#" + kind, "timeoutMs": 30000})
+		app.Saw(kind + " 20000")
+		harness.Eventually(t, "the last of the "+kind, func() bool {
+			logs = s.OK("electron_console_logs", A{"limit": 1, "match": kind + ": 19999"})
+			return logs.Int("count") == 1
+		})
+		if lost := logs.Int("overflowed") - before; lost < 20_000 || lost > 20_100 {
+			t.Errorf("overflowed grew by %d with 20,000 %s", lost, kind)
+		}
+		s.OK("electron_console_logs", A{"limit": 1, "match": "left out of a flood"}).Has("entries.0.text",
+			map[string]string{"objects": "(0 errors)", "errors": "(179", "uncaught": "(19750 errors)", "rejections": "(19750 errors)"}[kind])
+	}
 
 	click(s, "#listen")
 	s.OK("electron_click", A{"selector": "button", "window": "Logged", "timeoutMs": 30000})

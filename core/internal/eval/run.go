@@ -9,7 +9,6 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
-	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -40,10 +39,10 @@ func InMain(ctx context.Context, agent *mainagent.Agent, code Code) (Result, err
 	return run(code, true, func(args codec.Raw) (codec.Raw, error) { return hook.RunInMain(ctx, agent, runScript, "run", args) })
 }
 
-// InPage runs code in the page's own world, whatever its CSP.
+// InPage runs code in the page's own world, whatever its CSP. If the document goes first, the error is [hook.ErrNotRun].
 func InPage(ctx context.Context, on *surface.Surface, code Code) (Result, error) {
 	return run(code, false, func(args codec.Raw) (codec.Raw, error) {
-		return hook.RunInDocument(ctx, on, protocol.PageWorld, runScript, "run", args)
+		return hook.RunOnce(ctx, on, runScript, "run", args)
 	})
 }
 

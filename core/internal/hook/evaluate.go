@@ -27,7 +27,12 @@ func RunInDocument(ctx context.Context, on *surface.Surface, world protocol.Worl
 	if err != nil {
 		return nil, err
 	}
-	return start(on, w, fmt.Sprintf("%s(%s,%s)", loaderCall("runner", source), quoted(fn), literal(args))).result(ctx)
+	return start(on, w, running(source, fn, args)).result(ctx)
+}
+
+// running is an expression that evaluates a module and calls one of its exports.
+func running(source, fn string, args codec.Raw) string {
+	return fmt.Sprintf("%s(%s,%s)", loaderCall("runner", source), quoted(fn), literal(args))
 }
 
 // loaderCall is an expression that calls an export of js/document.page.js with a module and JSON values.

@@ -47,6 +47,11 @@ type navigation struct {
 	since time.Time
 }
 
+// next is the navigation that holds up a surface, if any. The caller holds the lock.
+func (r *run) next(at *surface.Surface) navigation {
+	return cmp.Or(r.loading[at], r.loading[at.Contents()])
+}
+
 func canAnswer(at *surface.Surface) bool { return at != nil && !at.Blank() && !at.Crashed() }
 
 // sharesSession matches the surfaces whose answer would be that of at too.
@@ -170,7 +175,7 @@ func (s *Session) blame(f *flight, at *surface.Surface, silentSince time.Time) e
 			With("process", mainProcess).Next("electron_restart", "electron_force_kill")
 	}
 	var next navigation
-	s.locked(func() { next = cmp.Or(f.run.loading[at], f.run.loading[at.Contents()]) })
+	s.locked(func() { next = f.run.next(at) })
 	// A page that had hung before it was told to leave is not waiting for a server.
 	if next.url == "" || next.since.Sub(silentSince) > beatTime {
 		return tool.AppUnresponsive.Errorf("The page %s does not answer: it is busy.", shorten(at.URL(), maxTitle)).

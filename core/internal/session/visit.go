@@ -245,6 +245,17 @@ func (s *Session) named(ctx context.Context, f *flight, window string) (*surface
 	return at.Face(), nil
 }
 
+// AwaitArrival waits for the document that a surface is about to show, or else for the one that it has.
+func (s *Session) AwaitArrival(ctx context.Context, at *surface.Surface) error {
+	var loading bool
+	s.locked(func() { loading = s.run.next(at).url != "" })
+	if loading {
+		_ = at.CDP().Call(ctx, "Runtime.getIsolateId", nil, nil) // It is kept back until the navigation ends.
+	}
+	_, err := at.MainWorld(ctx)
+	return err
+}
+
 // AwaitTitle gives a window that has only just opened a moment to get a title.
 func (s *Session) AwaitTitle(ctx context.Context, title string) {
 	tree := s.Tree()

@@ -3,10 +3,12 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/eval"
+	"github.com/electron-stagewright/stagewright-go/core/internal/hook"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
@@ -53,13 +55,14 @@ func (k *Kit) evalRenderer(ctx context.Context, _ *session.Session, a evalRender
 	begun := false
 	return visit(ctx, k, a, a.visit(), func(ctx context.Context, p *page.Page, a evalRendererArgs) (eval.Result, error) {
 		if begun { // It may have had effects, so it is not run again in the next document.
-			return eval.Result{}, tool.EvalRuntimeError.Errorf("The page navigated or closed before the code had finished.")
+			return eval.Result{}, tool.EvalRuntimeError.Errorf("The page navigated or closed before the code had finished. It may have run in part.")
 		}
-		if _, err := p.Surface().MainWorld(ctx); err != nil {
+		if err := session.From(ctx).AwaitArrival(ctx, p.Surface()); err != nil {
 			return eval.Result{}, err
 		}
-		begun = true
-		return eval.InPage(ctx, p.Surface(), a.Code)
+		result, err := eval.InPage(ctx, p.Surface(), a.Code)
+		begun = !errors.Is(err, hook.ErrNotRun)
+		return result, err
 	})
 }
 
