@@ -46,6 +46,38 @@ func TestFormsOfComponentLibraries(t *testing.T) {
 	}
 }
 
+// components keep their ElementInternals where no script can reach them.
+const components = `<x-tick>Early</x-tick><x-tick>Second</x-tick><x-shut></x-shut><button>Plain</button><script>
+	const secrets = new WeakMap()
+	customElements.define('x-tick', class extends HTMLElement {
+		constructor() {
+			super()
+			secrets.set(this, Object.assign(this.attachInternals(), {role: 'checkbox', ariaChecked: 'false'}))
+			this.onclick = () => { secrets.get(this).ariaChecked = 'true'; saw(this.textContent) }
+		}
+	})
+	customElements.define('x-shut', class extends HTMLElement {
+		#internals = Object.assign(this.attachInternals(), {role: 'button', ariaLabel: 'Close'})
+		constructor() { super(); this.attachShadow({mode: 'closed'}).append('x') }
+		lock() { this.#internals.ariaDisabled = 'true' }
+	})</script>`
+
+func (s stage) elementInternals() {
+	s.scene("ElementInternals", components, func(s stage) {
+		s.OK("electron_check", A{"selector": `role=checkbox[name="Second"]`})
+		s.SawOnly("Second")
+		locked := s.Go("electron_expect_state", A{"selector": "x-shut", "state": A{"disabled": true}, "timeoutMs": 30000})
+		s.run(`document.querySelector('x-shut').lock(); document.body.insertAdjacentHTML('beforeend', '<x-tick>Late</x-tick>')`)
+		locked.Reply().OK()
+		s.wantLines(s.text(), `
+[#] checkbox "Early" unchecked
+[#] checkbox "Second" checked
+[#] button "Close" text="x" disabled
+[#] button "Plain"
+[#] checkbox "Late" unchecked`)
+	})
+}
+
 // standardRoles are the ARIA roles of what Chromium gives a role of its own making.
 var standardRoles = map[string]string{"DisclosureTriangle": "button", "Date": "textbox", "DateTime": "textbox", "InputTime": "textbox", "ColorWell": "textbox"}
 
@@ -57,37 +89,45 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	s.elementInternals()
 	controls, differing := 0, 0
 	for name, html := range map[string]string{
-		"native": string(native), "mui": bundled(t, "mui-gallery"), "shoelace": bundled(t, "shoelace-form"), "vue": bundled(t, "vue-form"), "react": bundled(t, "react-form"),
+		"native": string(native), "components": components, "mui": bundled(t, "mui-gallery"), "shoelace": bundled(t, "shoelace-form"), "vue": bundled(t, "vue-form"), "react": bundled(t, "react-form"),
 	} {
 		s.scene(name, html, func(s stage) {
-			s.OK("electron_expect_count", A{"role": "button", "min": 1, "timeoutMs": 30000})
-			ours := map[int]harness.Reply{}
-			for _, match := range s.OK("electron_find", A{"interactive": true, "limit": 1000}).List("matches") {
-				ours[match.Int("ref")] = match
-			}
-			// Refs are written to the DOM after the reply, and before the next call runs.
-			s.OK("electron_exists", A{"selector": "body"})
-			for _, node := range s.accessibilityTree() {
-				if standard, own := standardRoles[node.Role]; own {
-					node.Role = standard
-				}
-				if !slices.Contains(controlRoles, node.Role) {
-					continue
-				}
-				controls++
-				if match := ours[node.Ref]; match.Str("role") != node.Role || match.Str("name") != strings.Join(strings.Fields(strings.ReplaceAll(node.Name, "\u200b", "")), " ") {
-					differing++
-					s.t.Logf("Chromium has %s %q, we have %s %q", node.Role, node.Name, match.Str("role"), match.Str("name"))
-				}
-			}
+			all, wrong := s.compareWithChromium()
+			controls, differing = controls+all, differing+wrong
 		})
 	}
 	t.Logf("%d of %d controls differ", differing, controls)
 	if controls < 150 || differing*100 > controls {
 		t.Error("at least 99% of at least 150 controls must agree")
 	}
+}
+
+// compareWithChromium counts the page's controls, and those whose role or name is not Chromium's.
+func (s stage) compareWithChromium() (controls, differing int) {
+	s.OK("electron_expect_count", A{"role": "button", "min": 1, "timeoutMs": 30000})
+	ours := map[int]harness.Reply{}
+	for _, match := range s.OK("electron_find", A{"interactive": true, "limit": 1000}).List("matches") {
+		ours[match.Int("ref")] = match
+	}
+	// Refs are written to the DOM after the reply, and before the next call runs.
+	s.OK("electron_exists", A{"selector": "body"})
+	for _, node := range s.accessibilityTree() {
+		if standard, own := standardRoles[node.Role]; own {
+			node.Role = standard
+		}
+		if !slices.Contains(controlRoles, node.Role) {
+			continue
+		}
+		controls++
+		if match := ours[node.Ref]; match.Str("role") != node.Role || match.Str("name") != strings.Join(strings.Fields(strings.ReplaceAll(node.Name, "\u200b", "")), " ") {
+			differing++
+			s.t.Logf("Chromium has %s %q, we have %s %q", node.Role, node.Name, match.Str("role"), match.Str("name"))
+		}
+	}
+	return controls, differing
 }
 
 type accessibleNode struct {

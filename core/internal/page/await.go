@@ -118,7 +118,7 @@ func (d *document) watch(ctx context.Context, r request, deadline time.Time) (ou
 	line, text, _ := strings.Cut(reply.Result.Value, "\n")
 	mark, _ := strconv.ParseInt(line, 10, 64)
 	answer, err := d.parse(text)
-	if err == nil && answer.asksForProbe() {
+	if err == nil && (answer.asksForProbe() || answer.NeedsInternals) {
 		r.Watch = 0
 		answer, err = d.look(ctx, r)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -16,6 +17,8 @@ type document struct {
 	surface *surface.Surface
 	world   surface.World
 	cdp     *devtools.Session
+
+	servesInternals atomic.Bool
 
 	loading sync.Mutex
 	parts   []*devtools.Pending // of the script, as far as they have been sent

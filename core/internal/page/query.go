@@ -56,17 +56,18 @@ type aim struct {
 
 // outcome is the script's answer: a line of JSON, then the result.
 type outcome struct {
-	IDs        int      `json:"ids"`
-	Missing    bool     `json:"missing"`
-	Matches    int      `json:"matches"`
-	Pin        int      `json:"pin"`
-	Probe      *bool    `json:"probe"`
-	PlainRoots bool     `json:"plainRoots"`
-	Loading    bool     `json:"loading"`
-	Password   *bool    `json:"password"`
-	Selector   string   `json:"selector"`
-	Refusal    *refusal `json:"refusal"`
-	Rivals     []struct {
+	IDs            int      `json:"ids"`
+	Missing        bool     `json:"missing"`
+	Matches        int      `json:"matches"`
+	Pin            int      `json:"pin"`
+	Probe          *bool    `json:"probe"`
+	NeedsInternals bool     `json:"needsInternals"`
+	PlainRoots     bool     `json:"plainRoots"`
+	Loading        bool     `json:"loading"`
+	Password       *bool    `json:"password"`
+	Selector       string   `json:"selector"`
+	Refusal        *refusal `json:"refusal"`
+	Rivals         []struct {
 		ID              int `json:"id"`
 		tool.SimilarRef `json:",inline"`
 	} `json:"rivals"`
@@ -139,6 +140,12 @@ func (d *document) look(ctx context.Context, r request) (outcome, error) {
 			return outcome{}, err
 		}
 		answer, err := d.parse(reply.Result.Value)
+		if answer.NeedsInternals {
+			if err := d.openInternals(ctx); err != nil {
+				return outcome{}, err
+			}
+			continue
+		}
 		if asked := answer.asksForProbe(); asked != probing {
 			d.noteHabit(r.Fn, asked)
 			if asked {
@@ -146,7 +153,7 @@ func (d *document) look(ctx context.Context, r request) (outcome, error) {
 			}
 		}
 		// An answer that says nothing of probes may have had effects, and is never repeated.
-		if err != nil || answer.Probe == nil || depth == deepestClosedRoot {
+		if err != nil || answer.Probe == nil || depth >= deepestClosedRoot {
 			return answer, err
 		}
 		if opened, err := d.awaitProbes(ctx); err != nil || opened == before {

@@ -186,6 +186,7 @@ func (s *Session) finish(reason Reason, endApp func(*run) error) error {
 		}
 	}
 	if wasLive && !s.Launched() && (reason == Detached || reason == ServerClose) {
+		s.memory.Leave()
 		s.manager.tell(func(w Watcher) {
 			if w.Releasing != nil {
 				w.Releasing(s)

@@ -5,6 +5,9 @@ const TICKABLE = `input[type=checkbox], input[type=radio], [role=checkbox], [rol
 
 /** @param {Element} element */
 function tickableFor(element) {
+  // A component may have its role from ElementInternals, which CSS cannot match.
+  const own = element instanceof HTMLLabelElement ? element.control : element;
+  if (own && isCustom(own) && CHECKED_ROLES.has(roleOf(own))) return own;
   const control = controlFor(element, TICKABLE) ?? closestDrawn(element, TICKABLE);
   if (control) return control;
   throw new BadTarget('BAD_ARGUMENT', `is ${describe(element)}, not a checkbox, a radio button or a switch`);
@@ -19,7 +22,7 @@ api.tickState = (element) => {
   const state =
     control instanceof HTMLInputElement
       ? String(control.indeterminate ? 'mixed' : control.checked)
-      : (control.getAttribute('aria-checked') ?? 'false');
+      : (aria(control, 'aria-checked') ?? 'false');
   return { state, name: `${describe(control)} ${identify(control).pieces.join(' ')}` };
 };
 
@@ -32,7 +35,7 @@ api.aimTick = async (element, args) => {
   const control = tickableFor(element);
   const { state, name } = api.tickState(element);
   if (state === String(args.want)) return readiness(element, { done: true });
-  if (!args.want && control.matches('input[type=radio], [role$=radio]')) {
+  if (!args.want && (control.matches('input[type=radio]') || roleOf(control).endsWith('radio'))) {
     throw new BadTarget(
       'BAD_ARGUMENT',
       'is a radio button, which is cleared only by checking another of its group',

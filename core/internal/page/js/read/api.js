@@ -40,6 +40,8 @@ class BadTarget extends Refusal {}
 let latestQuery = { fn: '' };
 /** Counts the queries. */
 let looks = 0;
+/** Whether the code that is running may be cut short and run again: it has only just found its target. */
+let repeatable = false;
 /** The highest id that a control has been given. */
 let lastId = 0;
 
@@ -89,6 +91,7 @@ function look(query) {
         'The page nests too deeply for this read. Aim at an inner element.',
       );
     }
+    if (error instanceof NeedsInternals) return JSON.stringify({ needsInternals: true });
     if (!(error instanceof Refusal)) throw error;
     head.refusal = {
       code: error.code,
@@ -101,6 +104,7 @@ function look(query) {
   try {
     const run = api[query.fn];
     if (!run) throw new Error(`the page script has no function ${query.fn}`);
+    repeatable = !!query.aim && !query.aim.pin;
     let result;
     if (query.aim?.all) {
       result = run(finder.all(query.aim), query.args);
@@ -113,6 +117,8 @@ function look(query) {
     return result instanceof Promise ? result.then(succeed, fail) : succeed(result);
   } catch (error) {
     return fail(error);
+  } finally {
+    repeatable = false;
   }
 }
 

@@ -48,7 +48,7 @@ function listedName(element, role) {
 function authoredName(element) {
   return (
     referredText(element, 'aria-labelledby') ||
-    fold(element.getAttribute('aria-label') ?? '') ||
+    fold(aria(element, 'aria-label') ?? '') ||
     fold(labelText(element)) ||
     fold(nativeName(element))
   );
@@ -59,7 +59,7 @@ function hintedName(element) {
   return fold(
     element.getAttribute('title') ||
       element.getAttribute('placeholder') ||
-      element.getAttribute('aria-placeholder') ||
+      aria(element, 'aria-placeholder') ||
       '',
   );
 }
@@ -89,18 +89,16 @@ function startNaming(subject, source, referred, room = LONGEST_NAME) {
 }
 
 /**
- * The text of the elements that an attribute lists by id.
+ * The text of the elements that an attribute lists.
  * @param {Element} element
- * @param {string} attribute
+ * @param {'aria-labelledby' | 'aria-describedby'} attribute
  */
 function referredText(element, attribute) {
-  const ids = element.getAttribute(attribute);
-  if (!ids) return '';
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const parts = ids.split(/\s+/).map((id) => {
-    const source = root.getElementById?.(id);
-    return source ? alternative(source, startNaming(element, source, true)) : '';
-  });
+  if (!element.hasAttribute(attribute)) return '';
+  // These also hold the elements that a script has named without ids.
+  const sources =
+    attribute === 'aria-labelledby' ? element.ariaLabelledByElements : element.ariaDescribedByElements;
+  const parts = (sources ?? []).map((source) => alternative(source, startNaming(element, source, true)));
   return fold(parts.join(' '));
 }
 
@@ -182,7 +180,7 @@ function alternative(element, naming) {
     const face = element instanceof HTMLSelectElement ? faceOf(element) : controlValue(element);
     return ` ${face ?? sourceText(element)} `;
   }
-  const own = fold(element.getAttribute('aria-label') ?? '') || nativeName(element);
+  const own = fold(aria(element, 'aria-label') ?? '') || nativeName(element);
   if (own) return ` ${own} `;
   const content = contentText(element, naming);
   return /\S/.test(content) ? content : (element.getAttribute('title') ?? content);
@@ -214,8 +212,8 @@ function contentText(element, naming) {
  */
 function countsInName(element, naming) {
   if (element === naming.subject || NOT_TEXT.has(element.localName)) return false;
-  if (element.getAttribute('aria-hidden') === 'true') return false;
-  const role = element.getAttribute('role') ?? '';
+  if (aria(element, 'aria-hidden') === 'true') return false;
+  const role = aria(element, 'role') ?? '';
   if (!naming.referred && (role === 'group' || KEPT_FROM_NAMES.has(role))) return false;
   // In a hidden control, leave out what would stay hidden, so that showing it does not rename it.
   if (naming.hidden) return naming.referred || styleOf(element).display !== 'none';
@@ -247,7 +245,7 @@ function generatedText(element, pseudo) {
   if (!mayGenerateText(element)) return '';
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
-  if (!content.includes('"') || style.display === 'none') return '';
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== styleOf(element).visibility) return '';
   let text = '';
   for (const [token, quoted] of content.matchAll(/url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//g)) {
     text = token === '/' ? '' : text + (quoted ?? '').replace(/\\[0-9a-f]+ ?/g, ' ').replace(/\\(.)/g, '$1');

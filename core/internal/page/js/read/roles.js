@@ -82,8 +82,8 @@ const INPUT_ROLES = new Map(
  */
 function roleOf(element, tag = element.localName) {
   if ((tag === 'form' || typeof tag !== 'string') && isMaskedForm(element)) return 'form';
-  if (!element.hasAttributes()) return nativeRole(element, tag);
-  for (const word of element.getAttribute('role')?.toLowerCase().split(/\s+/) ?? []) {
+  if (!element.hasAttributes() && !tag.includes('-')) return nativeRole(element, tag);
+  for (const word of aria(element, 'role')?.toLowerCase().split(/\s+/) ?? []) {
     if (word === 'img') return 'image';
     if (CONTROL_ROLES.has(word) || OUTLINE_ROLES.has(word) || OTHER_ROLES.has(word)) return word;
     // What takes focus cannot give up its role.
@@ -137,7 +137,11 @@ function isDisabled(element) {
 
 /** @param {Element} element */
 function isSwitchedOff(element) {
-  return element.hasAttribute('disabled') || element.matches(':disabled');
+  return (
+    element.hasAttribute('disabled') ||
+    element.matches(':disabled') ||
+    internalsOf(element)?.['aria-disabled'] === 'true'
+  );
 }
 
 /**
@@ -150,9 +154,9 @@ function isSwitchedOff(element) {
  *   What depends on the element's ancestors.
  */
 function stateFlags(element, role, context) {
-  const hasAttributes = element.hasAttributes();
+  const plain = !element.hasAttributes() && !isCustom(element);
   /** @param {string} name */
-  const read = (name) => (hasAttributes ? element.getAttribute(name) : null);
+  const read = (name) => (plain ? null : aria(element, name));
   /** @param {unknown} on */
   const bit = (on) => (on ? '1' : '0');
   /** @param {string} name */

@@ -137,7 +137,7 @@ function roleStep(source) {
   for (const [, key = '', operator, value = 'true', suffix] of rest.matchAll(attribute)) {
     if (key === 'include-hidden') hiddenToo = value !== 'false';
     else if (key === 'level') {
-      tests.push((each) => (each.getAttribute('aria-level') ?? each.localName.slice(1)) === value);
+      tests.push((each) => (aria(each, 'aria-level') ?? each.localName.slice(1)) === value);
     } else if (key === 'name') {
       const exactCase = suffix === 's' || value.startsWith('/');
       const test = textTest(exactCase ? value : value.toLowerCase(), operator === '=');

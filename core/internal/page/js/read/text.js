@@ -119,5 +119,5 @@ function controlValue(element) {
   // A component's own `value` lives in the page's world, out of our sight; its field does not.
   const fields = shadowOf(element)?.querySelectorAll('input, textarea, select');
   if (fields?.length === 1 && fields[0]) return controlValue(fields[0]);
-  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+  return aria(element, 'aria-valuetext') || aria(element, 'aria-valuenow');
 }

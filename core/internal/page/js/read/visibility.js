@@ -223,6 +223,9 @@ function dropDownOf(element) {
  */
 function isExposed(element) {
   if (drawing(dropDownOf(element) ?? element) < CLEAR) return false;
+  for (let each = /** @type {Element | null} */ (element); each; each = parentOf(each)) {
+    if (isCustom(each) && aria(each, 'aria-hidden') === 'true') return false;
+  }
   return !closestDrawn(element, '[aria-hidden="true"], option[hidden]');
 }
 

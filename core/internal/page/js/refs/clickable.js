@@ -3,10 +3,22 @@
 const NEVER_CLICKABLE = wordSet('html body table tbody thead ul ol br slot iframe webview');
 const CONTROLS = 'button, input, select, textarea, a[href], [role]';
 
+/**
+ * The first element below a root that is a control or has a role.
+ * @param {Element | ShadowRoot} root
+ * @param {string} [css] What shows that in the markup.
+ */
+function firstMarked(root, css = CONTROLS) {
+  const marked = root.querySelector(css);
+  if (marked || !internalsChannel) return marked;
+  return [...root.querySelectorAll('*')].find((each) => CONTROL_ROLES.has(internalsOf(each)?.role ?? ''));
+}
+
 /** @param {Element} element */
 function innerControl(element) {
   const marked = `:is(${CONTROLS}):not([role=presentation], [role=none])`;
-  return element.querySelector(marked) ?? shadowOf(element)?.querySelector(marked);
+  const root = shadowOf(element);
+  return firstMarked(element, marked) ?? (root && firstMarked(root, marked));
 }
 
 /** @param {Element} element */
@@ -36,8 +48,7 @@ function isClickable(element, role, inherited) {
   if (element.hasAttributes()) {
     if (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')) return true;
     if (element.getAttribute('draggable') === 'true') return true;
-    // An empty one is a guard that keeps the focus in a dialog.
-    // A component can give itself a role that no script sees, and in a group only one takes Tab.
+    // An empty one is a guard that keeps the focus in a dialog. In a group of components only one takes Tab.
     const order = element.getAttribute('tabindex');
     const focusable =
       order !== null &&
@@ -50,7 +61,7 @@ function isClickable(element, role, inherited) {
   if (parent && hasPointer(parent) && !NEVER_CLICKABLE.has(parent.localName)) return false;
   // A label or a wrapper only lends its area to the control that is listed anyway.
   if (element instanceof HTMLLabelElement && element.control) return !isLaidOut(element.control);
-  const inner = (shadowOf(element) ?? element).querySelector(CONTROLS);
+  const inner = firstMarked(shadowOf(element) ?? element);
   if (!inner || !CONTROL_ROLES.has(roleOf(inner))) return true;
   return !shadowOf(element) && fold(sourceText(element)) !== fold(sourceText(inner));
 }
@@ -65,7 +76,9 @@ function holdsOwnText(element) {
 
 /** @param {Element} element */
 function hasAuthoredName(element) {
-  return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !!labelsOf(element);
+  return (
+    aria(element, 'aria-label') !== null || element.hasAttribute('aria-labelledby') || !!labelsOf(element)
+  );
 }
 
 /**
@@ -76,7 +89,7 @@ function namesItsControl(label) {
   const { control } = /** @type {HTMLLabelElement} */ (label);
   // A component may keep its control inside, where the label does not reach.
   if (!control || !isLaidOut(control) || innerControl(control)) return false;
-  return !control.hasAttribute('aria-label') && fold(sourceText(label)).length <= 80;
+  return aria(control, 'aria-label') === null && fold(sourceText(label)).length <= 80;
 }
 
 /**

@@ -113,7 +113,9 @@ class Lines {
       if (value && isPassword(element)) line.marks |= IS_SECRET;
       value &&= JSON.stringify(clip(value, LONGEST_VALUE));
       placeholder = clip(fold(element.getAttribute('placeholder') ?? ''), LONGEST_NAME);
-      description = referredText(element, 'aria-describedby') || fold(element.getAttribute('title') ?? '');
+      description =
+        referredText(element, 'aria-describedby') ||
+        fold(aria(element, 'aria-description') ?? element.getAttribute('title') ?? '');
       description = clip(description, LONGEST_NAME);
     }
     const { x, y, width, height } = box;

@@ -58,7 +58,7 @@ function delegates(element, role) {
   if (ROW_ROLES.has(role)) return false;
   const inside = element.getElementsByTagName('*');
   if (inside[12] || element instanceof HTMLLabelElement || shadowOf(element)) return true;
-  return !!element.querySelector(CONTROLS) || [...inside].some((each) => listening.has(each));
+  return !!firstMarked(element) || [...inside].some((each) => listening.has(each));
 }
 
 Object.assign(exposed, { plainHosts, receiveListeners });

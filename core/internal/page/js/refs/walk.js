@@ -99,7 +99,7 @@ class Walk extends Lines {
       };
     }
     if (NOT_TEXT.has(tag)) return;
-    const hasAttributes = element.hasAttributes();
+    const hasAttributes = element.hasAttributes() || tag.includes('-');
     if (!hasAttributes && tag === 'td') {
       // A cell that only wraps a control has nothing of its own to tell.
       const only = element.firstElementChild;
@@ -111,9 +111,9 @@ class Walk extends Lines {
     const listed = CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role);
     let own = above;
     if (hasAttributes) {
-      if (element.getAttribute('aria-hidden') === 'true') own = { ...own, unexposed: true };
+      if (aria(element, 'aria-hidden') === 'true') own = { ...own, unexposed: true };
       if (element.getAttribute('aria-disabled') === 'true') own = { ...own, disabled: true };
-      if (own.mute && element.getAttribute('role') === 'group') own = { ...own, mute: false };
+      if (own.mute && aria(element, 'role') === 'group') own = { ...own, mute: false };
     }
     const lookless = own.pointer || !this.wantsClickables || own.drawn === ABSENT;
     if (!role && !this.text && isMereDecoration(element, tag, lookless)) {
