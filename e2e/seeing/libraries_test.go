@@ -62,8 +62,12 @@ const components = `<x-tick>Early</x-tick><x-tick>Second</x-tick><x-shut></x-shu
 		lock() { this.#internals.ariaDisabled = 'true' }
 	})</script>`
 
-func (s stage) elementInternals() {
-	s.scene("ElementInternals", components, func(s stage) {
+func TestElementInternalsOfAnAttachedApp(t *testing.T) {
+	app := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", harness.Fixture("seeing/stage.js"))
+	s := stage{harness.Start(t), &harness.App{Witness: app.Witness}, app.After("site "), t}
+	s.OK("electron_attach", A{"port": app.Port()})
+	s.scene("are read until it is left", components, func(s stage) {
+		s.run(`window.original = HTMLElement.prototype.attachInternals`)
 		s.OK("electron_check", A{"selector": `role=checkbox[name="Second"]`})
 		s.SawOnly("Second")
 		locked := s.Go("electron_expect_state", A{"selector": "x-shut", "state": A{"disabled": true}, "timeoutMs": 30000})
@@ -75,6 +79,9 @@ func (s stage) elementInternals() {
 [#] button "Close" text="x" disabled
 [#] button "Plain"
 [#] checkbox "Late" unchecked`)
+		s.OK("electron_detach", nil)
+		s.run(`saw(original == HTMLElement.prototype.attachInternals ? 'restored' : 'wrapped')`)
+		s.SawOnly("Second", "restored")
 	})
 }
 
@@ -89,7 +96,6 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.elementInternals()
 	controls, differing := 0, 0
 	for name, html := range map[string]string{
 		"native": string(native), "components": components, "mui": bundled(t, "mui-gallery"), "shoelace": bundled(t, "shoelace-form"), "vue": bundled(t, "vue-form"), "react": bundled(t, "react-form"),

@@ -32,6 +32,18 @@ func (s stage) recycling() {
 		{name: "subjects that move down", html: grid("Mon|Dentist", "Tue|Taxes"), change: `b.parentNode.nextSibling.cells[1].textContent = 'Dentist'; b.textContent = 'Gym'`},
 		{name: "one cell of three", html: grid("Open|Fix login|Ada", "Done|Add logo|Ben"), change: `b.textContent = 'Drop tables'`},
 		{name: "a number that names", html: grid("Mon|Invoice 12", "Tue|Invoice 13"), change: `b.textContent = 'Invoice 19'`},
+		{name: "a bare number", html: grid("Ada|1042", "Ben|1043"), change: `b.textContent = '1043'`},
+		{name: "numbers that change places", html: grid("Ada|1|2", "Ben|3|4"), change: `b.textContent = '2'; c.textContent = '1'`},
+		{name: "a price", html: grid("Coffee|$3.50", "Tea|$2.00"), change: `b.textContent = '$4.20'`},
+		{name: "a date", html: grid("Ada|1/2/2027", "Ben|3/2/2027"), change: `b.textContent = '4/2/2027'`},
+		{name: "a number before a verb", html: grid("Ada|Order 12 is late", "Ben|None"), change: `b.textContent = 'Order 13 is late'`},
+		{name: "an amount on a page that has turned", html: grid("Ada|3 min ago", "Ben|Never"), change: `b.textContent = '9 min ago'; a.parentNode.nextSibling.cells[0].textContent = 'Cy'`},
+		{name: "a bare number in a row with a key", html: strings.Replace(grid("Tea|2", "Jam|1"), "<tr>", "<tr data-id=tea>", 1), change: `b.textContent = '3'`, same: true},
+		{name: "a number that moves up after an action", html: grid(`Ada|1042|<button id=act onclick="b.textContent=1043; a.parentNode.nextSibling.remove()">Pay</button>`, "Ada|1043|<button>Pay</button>", "Ben|7|"), act: "#act"},
+		{name: "a number that an action in the row counts", html: grid(`Tea|2|4.00<button id=act onclick="b.textContent=3; c.firstChild.data='6.00'">More</button>`, "Jam|1|"), act: "#act", same: true},
+		{name: "the same, rendered anew", html: grid(`Tea|2|<button id=act onclick="b.textContent=3; this.closest('tbody').innerHTML += ''">More</button>`, "Jam|1|"), act: "#act", same: true},
+		{name: "a lone number", html: strings.Replace(lone, "Photos", "1042", 1), change: `a.textContent = '1043'`},
+		{name: "a player's clock", html: strings.Replace(lone, "Photos", "0:41 / 3:10", 1), change: `a.textContent = '0:42 / 3:10'`, same: true},
 		{name: "a status that the next row had", html: grid("Ada|away", "Ben|away"), change: `b.textContent = 'here'`, same: true},
 		{name: "a status that another row has", html: grid("Ada|away", "Ben|here"), change: `b.textContent = 'here'`, same: true},
 		{name: "amounts", html: grid("Ada|Sent 3 min ago|1 file", "Ben|Never|None"), change: `b.textContent = 'Sent 4 min ago'; c.textContent = '2 files'`, same: true},
@@ -83,8 +95,10 @@ func (s stage) recycling() {
 	s.scene("a row that is recycled as the input arrives", grid("Ada", "Ben")+`<script>
 		addEventListener('pointermove', () => a.textContent = 'Cy')
 		addEventListener('click', ({target}) => saw(target.closest('tr').cells[0].textContent))</script>`, func(s stage) {
-		s.Fail("SELECTOR_NO_MATCH", "electron_click", A{"selector": `tr:has-text("Ada") >> button`, "timeoutMs": 300})
-		s.OK("electron_click", A{"selector": `tr:has-text("Ben") >> button`})
-		s.SawOnly("Ben")
+		click := s.Go("electron_click", A{"selector": `tr:has-text("Ada") >> button`, "timeoutMs": 30000})
+		s.OK("electron_expect_text", A{"selector": "#a", "equals": "Cy", "timeoutMs": 30000})
+		s.run(`a.parentNode.nextSibling.cells[0].textContent = 'Ada'`)
+		click.Reply().OK()
+		s.SawOnly("Ada")
 	})
 }

@@ -42,6 +42,10 @@ func TestWaits(t *testing.T) {
 	s.scene("they go on across navigation", `<p id=out></p><button id=stay>Stay</button><script>out.textContent = location.search</script>`, func(s stage) {
 		s.after(`location.search = 'two'`, "electron_expect_text", A{"selector": "#out", "equals": "?two"})
 		s.after(`location.search = 'three'`, "electron_wait_for_selector", A{"ref": s.ref("Stay"), "state": "detached"})
+		heard := s.Go("electron_wait_for_event", A{"selector": "#out", "eventName": "ping", "timeoutMs": 30000})
+		s.after(`location.search = 'four'`, "electron_expect_text", A{"selector": "#out", "equals": "?four"})
+		s.run(`setInterval(() => out.dispatchEvent(new Event('ping')), 10)`)
+		heard.Reply().OK()
 		s.OK("electron_wait_for_state", A{"load": "networkidle", "timeoutMs": 30000})
 		s.OK("electron_wait_for_state", A{"load": "networkidle", "timeoutMs": 0})
 	})
@@ -73,13 +77,17 @@ func TestWaits(t *testing.T) {
 		<p id=spoken style="position:absolute;width:1px;height:1px;overflow:hidden">Saved</p><p id=shrunk style="scale:0">Saved</p><p id=blank title=Saved></p>
 		<nav style="position:relative;height:0;overflow:hidden"><p id=placed style="position:absolute">Saved</nav>
 		<nav style="height:0;overflow:hidden"><p id=loose style="position:absolute;text-transform:uppercase">Saved</nav><nav id=hung style="height:0">Saved</nav>
+		<nav id=left style="position:absolute;left:0;width:99px;translate:-100%">Saved <button>Saved</button></nav>
+		<nav style="overflow:hidden"><p id=right style="transform:translateX(100vw)">Saved</nav>
+		<nav style="overflow:auto"><p id=beyond style="transform:translateX(100vw)">Beyond</nav>
+		<nav style="scale:0"><table><tr><td>Saved</table></nav><ul><li>One<li>Two</ul>
 		<input id=empty><p id=many>`+strings.Repeat("a", 40)+`!</p>`, func(s stage) {
 		once := func(args A) A {
 			args["timeoutMs"] = 0
 			return args
 		}
 		s.OK("electron_expect_text", once(A{"selector": "#mixed", "equals": "Total:\u00a0 42\nEUR"})).Want("actual", "Total: 42 EUR")
-		for _, selector := range []string{"#hid", "#faded", "#faded b", "#tucked", "#toast", "#far", "#spoken", "#shrunk", "#blank", "#placed"} {
+		for _, selector := range []string{"#hid", "#faded", "#faded b", "#tucked", "#toast", "#far", "#spoken", "#shrunk", "#blank", "#placed", "#left", "#left button", "#right"} {
 			s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": selector, "contains": "Saved"})).
 				Want("details", A{"expected": `text contains "Saved"`, "actual": ""})
 			s.Fail("EXPECTATION_FAILED", "electron_expect_visible", once(A{"selector": selector})).Want("details.actual", "not visible")
@@ -88,6 +96,13 @@ func TestWaits(t *testing.T) {
 		s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": "#absent", "not_contains": "x"})).Has("details", `"actual":null`)
 		s.Fail("EXPECTATION_FAILED", "electron_expect_count", once(A{"selector": "div", "min": 5, "max": 6})).Want("details", A{"expected": "count >= 5 and <= 6", "actual": 4})
 		s.OK("electron_expect_visible", once(A{"selector": "#hung"}))
+		s.OK("electron_expect_visible", once(A{"selector": "#beyond"}))
+		if text := s.text(); strings.Count(text, "Saved") != 2 || !strings.Contains(text, "Beyond") {
+			s.t.Errorf("only #loose, #hung and #beyond can be seen, but the snapshot is:\n%s", text)
+		}
+		s.Fail("EXPECTATION_FAILED", "electron_expect_count", once(A{"role": "listitem", "equals": 0})).Want("details.actual", 2)
+		s.Fail("BAD_ARGUMENT", "electron_expect_count", A{"role": "buton", "equals": 0})
+		s.Fail("BAD_ARGUMENT", "electron_wait_for_selector", A{"selector": "role=buton", "state": "hidden"})
 		for _, spelling := range []string{"Saved", "SAVED"} {
 			s.OK("electron_expect_text", once(A{"selector": "#loose", "equals": spelling}))
 			s.Fail("EXPECTATION_FAILED", "electron_expect_text", once(A{"selector": "#loose", "not_contains": spelling}))

@@ -36,7 +36,7 @@ func Await[R any](ctx context.Context, p *Page, q Query, timeout time.Duration, 
 		r.Veiled = inside && q.bySight && !p.shows(ctx, d.surface)
 		var answer outcome
 		last := !time.Now().Before(deadline)
-		if err == nil && (first && !q.watchAtOnce || last) {
+		if err == nil && (first || last) {
 			answer, err = d.look(ctx, r)
 		} else if err == nil && r.mayRunAway() {
 			// Only a call of ours can be stopped, so the page must not run this one by itself.

@@ -7,11 +7,7 @@ import (
 )
 
 // change is a line that was added (before is nil), removed (now is nil) or changed.
-type change struct {
-	before, now *line
-	// at is now's place in its walk.
-	at int
-}
+type change struct{ before, now *line }
 
 // identity pairs the lines of two walks: controls by ref, the others by what they say.
 type identity struct {
@@ -34,7 +30,7 @@ func compare(before, now *view, seenOnly bool) []change {
 	var changes []change
 	pair := func(old *line, at int) {
 		if l := &now.lines[at]; l.kind == entryLine && (old.flags != l.flags || old.value != l.value || old.box != l.box || old.name != l.name || seenOnly && old.shows != l.shows) {
-			changes = append(changes, change{old, l, at})
+			changes = append(changes, change{old, l})
 		}
 	}
 	// Most of a page stays in place, and needs no index.
@@ -64,7 +60,7 @@ func compare(before, now *view, seenOnly bool) []change {
 			paired[queue[0]], waiting[l.identity()] = true, queue[1:]
 			pair(&before.lines[queue[0]], at)
 		} else {
-			changes = append(changes, change{now: l, at: at})
+			changes = append(changes, change{now: l})
 		}
 	}
 	for at := same; at < len(before.lines); at++ {

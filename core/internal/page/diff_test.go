@@ -60,7 +60,7 @@ func TestATextSnapshotKeepsItsRoomAndTheViewport(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 100 {
 		v := randomView(random, 1+random.IntN(200))
-		text, _, omitted := v.text(SnapshotOptions{}, room)
+		text, _, omitted := v.text(SnapshotOptions{}, room, nil)
 		if size := Length(string(codec.AppendQuote(nil, text))); size > room+frame {
 			t.Fatalf("%d characters in a room of %d", size, room)
 		}

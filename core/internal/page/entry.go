@@ -80,12 +80,12 @@ const (
 type line struct {
 	kind lineKind
 	// seen says that the text form lists it.
-	seen, inView, changed bool
-	depth                 int
-	ref                   int
-	tag, role, name       string
-	flags                 flags
-	box                   Box
+	seen, inView    bool
+	depth           int
+	ref             int
+	tag, role, name string
+	flags           flags
+	box             Box
 	// ancestry holds the roles of the outermost landmarks around it.
 	ancestry                        string
 	value, placeholder, description string
@@ -147,6 +147,6 @@ func (l *line) entry() Entry {
 	return Entry{
 		Ref: refOrNull(l.ref), Tag: l.tag, Role: l.role, Name: l.name, Description: l.description,
 		Interactive: l.ref != 0, State: l.flags.state(), Box: l.box, Fingerprint: l.fingerprint(),
-		RecentlyChanged: l.changed, Value: l.value, Placeholder: l.placeholder,
+		Value: l.value, Placeholder: l.placeholder,
 	}
 }

@@ -30,7 +30,7 @@ func (f Filter) Check() error {
 
 // admitsPlain reports whether an element that is a control only by its listener may pass.
 func (f Filter) admitsPlain() bool {
-	return slices.Contains([]string{"", "generic", "listitem", "row", "cell", "gridcell", "columnheader", "rowheader", "group", "figure"}, f.Role)
+	return f.Role == "" || strings.EqualFold(f.Role, "generic") || f.Interactive != nil
 }
 
 // keep applies what the script leaves to us: the state of a line depends on the surfaces around it too.

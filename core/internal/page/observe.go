@@ -28,7 +28,7 @@ func (p *Page) Observe(ctx context.Context) (finish func(context.Context) (strin
 		}
 		p.rebase(Target{}, now)
 		if now.document != before.document {
-			text, _, _ := now.text(SnapshotOptions{}, Room)
+			text, _, _ := now.text(SnapshotOptions{}, Room, nil)
 			return text, nil
 		}
 		text, _ := diffText(slices.DeleteFunc(compare(before, now, true), change.onlyMoved), Room)

@@ -30,8 +30,6 @@ type Query struct {
 	bySight bool
 	// byAbsence keeps a wait going while the document is parsed: what is not there may be yet to come.
 	byAbsence bool
-	// watchAtOnce skips the first plain look, which a query that selects nothing has no need of.
-	watchAtOnce bool
 }
 
 // request is the script's Query.

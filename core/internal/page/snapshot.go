@@ -101,10 +101,10 @@ func (p *Page) Snapshot(ctx context.Context, o SnapshotOptions) (Snapshot, error
 		omitted = reply.Diff.Meta.Truncated
 	case o.Format == "text":
 		var entries int
-		reply.Text, entries, omitted = v.marked(before).text(o, room)
+		reply.Text, entries, omitted = v.text(o, room, v.changedSince(before))
 		reply.EntryCount = &entries
 	default:
-		reply.Tree, omitted = v.marked(before).tree(o, room)
+		reply.Tree, omitted = v.tree(o, room, v.changedSince(before))
 		reply.Tree.Meta.Reloaded = reloaded
 	}
 	if reply.Truncated = omitted > 0; reply.Truncated {
@@ -113,22 +113,18 @@ func (p *Page) Snapshot(ctx context.Context, o SnapshotOptions) (Snapshot, error
 	return reply, nil
 }
 
-// marked returns a copy of the walk in which the entries that changed say so. Baselines are shared, and stay as they are.
-func (v *view) marked(before *view) *view {
+// changedSince holds the entries that were there before, and differ.
+func (v *view) changedSince(before *view) map[*line]bool {
 	if before == nil {
-		return v
+		return nil
 	}
-	marked := v
+	differing := map[*line]bool{}
 	for _, c := range compare(before, v, false) {
-		if c.before != nil && c.now != nil {
-			if marked == v {
-				marked = new(*v)
-				marked.lines = append([]line(nil), v.lines...)
-			}
-			marked.lines[c.at].changed = true
+		if c.sort() == changed {
+			differing[c.now] = true
 		}
 	}
-	return marked
+	return differing
 }
 
 // choose picks the lines to show, in their order. With maxEntries those are the first; past the
@@ -182,10 +178,10 @@ func (v *view) choose(o SnapshotOptions, room int, wanted func(*line) bool, size
 	return chosen, len(candidates) - len(chosen)
 }
 
-func (v *view) text(o SnapshotOptions, room int) (text string, entries, omitted int) {
+func (v *view) text(o SnapshotOptions, room int, differing map[*line]bool) (text string, entries, omitted int) {
 	var scratch []byte
 	chosen, omitted := v.choose(o, room, func(l *line) bool { return l.seen }, func(l *line) int {
-		scratch = l.appendTree(scratch[:0])
+		scratch = l.appendTree(scratch[:0], l.depth, differing[l])
 		return escapedLength(scratch)
 	})
 	for _, l := range chosen {
@@ -195,11 +191,11 @@ func (v *view) text(o SnapshotOptions, room int) (text string, entries, omitted 
 	}
 	out := v.appendHeader(make([]byte, 0, 48*len(chosen)), entries)
 	for _, l := range chosen {
+		depth := l.depth
 		if o.InteractiveOnly {
-			l = new(*l)
-			l.depth = 0
+			depth = 0
 		}
-		out = l.appendTree(out)
+		out = l.appendTree(out, depth, differing[l])
 	}
 	if omitted > 0 {
 		out = fmt.Appendf(out, "\n(truncated %d)", omitted)
@@ -207,7 +203,7 @@ func (v *view) text(o SnapshotOptions, room int) (text string, entries, omitted 
 	return string(out), entries, omitted
 }
 
-func (v *view) tree(o SnapshotOptions, room int) (*Tree, int) {
+func (v *view) tree(o SnapshotOptions, room int, differing map[*line]bool) (*Tree, int) {
 	wanted := func(l *line) bool { return l.kind == entryLine || l.kind == textLine && l.seen }
 	chosen, omitted := v.choose(o, room, wanted, func(l *line) int {
 		if l.kind == textLine {
@@ -221,6 +217,7 @@ func (v *view) tree(o SnapshotOptions, room int) (*Tree, int) {
 			t.Texts = append(t.Texts, Text{l.name, len(t.Entries)})
 		} else {
 			t.Entries = append(t.Entries, l.entry())
+			t.Entries[len(t.Entries)-1].RecentlyChanged = differing[l]
 		}
 	}
 	t.Meta.Viewport.Width, t.Meta.Viewport.Height = v.Width, v.Height

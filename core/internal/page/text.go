@@ -45,12 +45,12 @@ func (v *view) appendHeader(out []byte, entries int) []byte {
 }
 
 // appendTree writes a line as a snapshot shows it, after a line break.
-func (l *line) appendTree(out []byte) []byte {
+func (l *line) appendTree(out []byte, depth int, changed bool) []byte {
 	out = append(out, '\n')
-	for range min(l.depth, deepestIndent) {
+	for range min(depth, deepestIndent) {
 		out = append(out, "  "...)
 	}
-	if l.changed {
+	if changed {
 		out = append(out, '~')
 	}
 	return l.appendDetails(l.appendLabel(out))

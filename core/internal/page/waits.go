@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
@@ -148,27 +150,53 @@ func (d *document) awaitIdle(ctx context.Context, deadline time.Time) error {
 
 // WaitForEvent waits for the next DOM event of a type on the target, or without one on the document or window.
 func (p *Page) WaitForEvent(ctx context.Context, t Target, event string, timeout time.Duration) error {
-	deadline, id := time.Now().Add(timeout), p.memory.watches.Add(1)
-	listen := Query{Target: t, Fn: "listen", Args: map[string]any{"id": id, "type": event}}
-	armed, _, err := Ask[any](ctx, p, listen)
-	for err == nil && !armed.TimedOut {
-		var found Found
-		var fired *bool
-		found, fired, err = Await(ctx, p.On(armed.Surface), Query{Fn: "heard", Args: id, watchAtOnce: true}, time.Until(deadline), func(_ Found, fired *bool) bool {
-			return fired == nil || *fired
-		})
-		armed.document.tell(request{Fn: "stopListening", Args: id})
-		if err != nil || fired != nil && *fired {
-			return err
-		}
-		if found.TimedOut || t.ref() != 0 {
-			break
-		}
-		// The page has navigated.
-		armed, _, err = Await(ctx, p, listen, time.Until(deadline), func(f Found, _ any) bool { return !f.Missing })
+	deadline := time.Now().Add(timeout)
+	fired, err := p.hear(ctx, t, event, deadline, true)
+	for errors.Is(err, errNavigated) && t.ref() == 0 && time.Now().Before(deadline) {
+		fired, err = p.hear(ctx, t, event, deadline, false)
 	}
-	if err != nil {
+	if fired || err != nil && !errors.Is(err, errNavigated) {
 		return err
 	}
 	return tool.WaitTimeout.Errorf("No %q event came in time.", event).Next("Start the wait before the action that fires the event, or expect its result instead.")
+}
+
+// errNavigated means that a document went while it was listened to.
+var errNavigated = errors.New("the page has navigated")
+
+// hear listens in one document. In the first, the target must be there; in a later one it may yet come.
+func (p *Page) hear(ctx context.Context, t Target, event string, deadline time.Time, first bool) (fired bool, err error) {
+	id := p.memory.watches.Add(1)
+	// The question goes ahead of the listener, so that an event needs no further round trip.
+	questions := map[*document]Started{}
+	listen := Query{Target: t, Fn: "listen", Args: map[string]any{"id": id, "type": event}, Ahead: func(at Found) {
+		if _, asked := questions[at.document]; !asked {
+			questions[at.document] = at.Start("heard", id)
+		}
+	}}
+	stop := func() {
+		for d := range questions {
+			d.tell(request{Fn: "stopListening", Args: id})
+		}
+	}
+	defer func() {
+		if !fired {
+			stop()
+		}
+	}()
+	var armed Found
+	if first {
+		armed, _, err = Ask[any](ctx, p, listen)
+	} else {
+		armed, _, err = Await(ctx, p, listen, time.Until(deadline), func(f Found, _ any) bool { return !f.Missing })
+	}
+	if err != nil || armed.TimedOut {
+		return false, err
+	}
+	defer time.AfterFunc(time.Until(deadline), stop).Stop()
+	err = questions[armed.document].Wait(ctx, &fired)
+	if errors.Is(err, surface.ErrDocumentGone) && !p.surface.Closed() {
+		return false, cmp.Or(armed.document.pause(ctx), errNavigated)
+	}
+	return fired, err
 }

@@ -245,7 +245,8 @@ function generatedText(element, pseudo) {
   if (!mayGenerateText(element)) return '';
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== styleOf(element).visibility) return '';
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== styleOf(element).visibility)
+    return '';
   let text = '';
   for (const [token, quoted] of content.matchAll(/url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//g)) {
     text = token === '/' ? '' : text + (quoted ?? '').replace(/\\[0-9a-f]+ ?/g, ' ').replace(/\\(.)/g, '$1');

@@ -20,6 +20,18 @@ const OTHER_ROLES = wordSet(
   'row cell gridcell columnheader rowheader rowgroup table grid treegrid list listitem group ' +
     'radiogroup toolbar tabpanel tooltip log timer note figure document application meter',
 );
+
+/**
+ * A role as a caller wrote it. One that no element can have here would make a check for absence hold.
+ * @param {string} word
+ */
+function knownRole(word) {
+  const role = word.toLowerCase() === 'img' ? 'image' : word.toLowerCase();
+  if (CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role) || OTHER_ROLES.has(role)) return role;
+  const why = `The role ${JSON.stringify(clip(word, 40))} is not one that elements are known by. Use a CSS selector.`;
+  throw new Refusal('BAD_ARGUMENT', why, { roles: [...CONTROL_ROLES, ...OUTLINE_ROLES, ...OTHER_ROLES] });
+}
+
 const BUTTON_TYPES = wordSet('button submit reset');
 
 const TAG_ROLES = new Map(

@@ -127,10 +127,10 @@ function searchStep(test, orSelf) {
  */
 function roleStep(source) {
   const [, word = '', rest = ''] = /^([\w-]*)\s*(.*)$/s.exec(source) ?? [];
-  const role = word.toLowerCase() === 'img' ? 'image' : word.toLowerCase();
   const attribute =
     /\[\s*([\w-]+)\s*(?:(\*?=)\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/.+?\/[imsu]*|[^\]]*?)\s*(?:(?<=["'])\s*([is]))?\s*)?\]\s*/gs;
-  if (!role || rest.replace(attribute, '')) throw badSelector('write role=button[name="Save"]');
+  if (!word || rest.replace(attribute, '')) throw badSelector('write role=button[name="Save"]');
+  const role = knownRole(word);
   let hiddenToo = false;
   /** @type {((element: Element) => boolean)[]} */
   const tests = [];

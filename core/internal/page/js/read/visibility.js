@@ -97,12 +97,12 @@ function takesRoom(element) {
  * @param {boolean} above The same for its parent.
  */
 function cutsOff(element, style, above) {
-  return clipsOff(element, style, above) || isShrunk(element, style);
+  return clipsOff(element, style, above) || isTransformedAway(element, style);
 }
 
 /**
- * cutsOff() without transforms, which are slow to read. What they put away has no area, so a walk
- * asks about them only where it meets such a box.
+ * cutsOff() without transforms, which are slow to read. A walk asks about those only where
+ * mayBeTransformedAway() holds.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {boolean} above
@@ -132,16 +132,38 @@ function hasOwnBox(element, style) {
 }
 
 /**
- * Whether a transform has scaled a box down to nothing.
+ * Whether a transform has scaled a box down to nothing, or slid it out of the window's side as a
+ * closed drawer.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function isShrunk(element, style) {
-  if (!(element instanceof HTMLElement) || (style.transform === 'none' && style.scale === 'none'))
-    return false;
-  const { width, height } = element.getBoundingClientRect();
-  const flat = (width === 0 && element.offsetWidth > 0) || (height === 0 && element.offsetHeight > 0);
-  return flat && hasOwnBox(element, style);
+function isTransformedAway(element, style) {
+  if (!(element instanceof HTMLElement)) return false;
+  if (style.transform === 'none' && style.scale === 'none' && style.translate === 'none') return false;
+  const { width, height, left, right } = element.getBoundingClientRect();
+  if (!hasOwnBox(element, style)) return false;
+  if ((width === 0 && element.offsetWidth > 0) || (height === 0 && element.offsetHeight > 0)) return true;
+  return (right <= 0 || left >= innerWidth) && !canScrollSideways(element, right <= 0);
+}
+
+/**
+ * Whether a person can scroll something around an element towards one side.
+ * @param {Element} element
+ * @param {boolean} leftwards
+ */
+function canScrollSideways(element, leftwards) {
+  const { documentElement, body, scrollingElement } = document;
+  for (let box = parentOf(element); box; box = parentOf(box)) {
+    let { overflowX, direction } = styleOf(box);
+    // The window scrolls by the style of the root, or else of the body.
+    const isWindow = box === documentElement;
+    if (isWindow && overflowX === 'visible' && body) ({ overflowX, direction } = styleOf(body));
+    if (!/auto|scroll/.test(overflowX) && !(isWindow && overflowX === 'visible')) continue;
+    const { scrollLeft, scrollWidth, clientWidth } = isWindow ? (scrollingElement ?? box) : box;
+    const passed = Math.abs(scrollLeft);
+    if ((leftwards === (direction === 'ltr') ? passed : scrollWidth - clientWidth - passed) >= 1) return true;
+  }
+  return false;
 }
 
 /**
@@ -227,9 +249,4 @@ function isExposed(element) {
     if (isCustom(each) && aria(each, 'aria-hidden') === 'true') return false;
   }
   return !closestDrawn(element, '[aria-hidden="true"], option[hidden]');
-}
-
-/** @param {DOMRect} box */
-function isFlat(box) {
-  return box.width === 0 || box.height === 0;
 }

@@ -116,35 +116,3 @@ api.quietTime = (id) => {
     .some((each) => each.playState === 'running' && Number(each.effect?.getComputedTiming().endTime) < 1000);
   return moving ? Math.min(60, performance.now() - settling.changed) : performance.now() - settling.changed;
 };
-
-/** Waits for an event, by the server's id. @type {Map<number, {fired: boolean, stop: AbortController}>} */
-const ears = new Map();
-
-/**
- * @param {Element | null} element
- * @param {{id: number, type: string}} wanted
- */
-api.listen = (element, { id, type }) => {
-  const ear = { fired: false, stop: new AbortController() };
-  ears.set(id, ear);
-  const hear = () => {
-    ear.fired = true;
-    for (const each of watches.values()) each.check('change');
-  };
-  const { signal } = ear.stop;
-  (element ?? document).addEventListener(type, hear, { signal });
-  if (!element) addEventListener(type, hear, { signal });
-};
-
-/**
- * Null in a document that was not told to listen.
- * @param {null} _
- * @param {number} id
- */
-api.heard = (_, id) => ears.get(id)?.fired ?? null;
-
-/** @param {number} id */
-api.stopListening = (id) => {
-  ears.get(id)?.stop.abort();
-  ears.delete(id);
-};

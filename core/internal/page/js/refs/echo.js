@@ -64,23 +64,40 @@ function takesInput() {
 
 /** Has the refs at and beside the latest target accept what its action did to them. */
 function endEcho() {
-  if (acting?.element.isConnected) {
+  if (acting) {
     const { element, row } = acting;
     const holder = row ?? element.parentElement ?? element;
-    for (const each of new Set([element, holder, ...rowContent(holder).controls.slice(0, PIECES_PER_ROW)])) {
-      if (knownByNode.has(each)) currentRecord(each, identify(each));
-    }
+    const near = new Set([element, holder, ...rowContent(holder).controls.slice(0, PIECES_PER_ROW)]);
+    const records = [...near].map((each) => knownByNode.get(each)).filter((each) => !!each);
+    findSuccessors(records.filter(awaitsSuccessor));
+    for (const each of near)
+      if (each.isConnected && knownByNode.has(each)) currentRecord(each, identify(each));
   }
   clearTimeout(actingTimer);
   acting = null;
 }
 
 /**
+ * Whether the latest action was in this row, or in the one that it was rendered in place of, and no
+ * row beside it has moved up into it.
+ * @param {Element} row
+ * @param {string[]} before
+ * @param {string[]} now
+ */
+function actedIn(row, before, now) {
+  if (!acting || acting.around.includes(JSON.stringify(now))) return false;
+  const place = acting.row ?? acting.element;
+  return place === row || (!place.isConnected && acting.pieces.join('\n') === before.join('\n'));
+}
+
+/**
  * Whether the latest action was in this row, and left the rows beside it as they were.
  * @param {Element} row
+ * @param {string[]} before
+ * @param {string[]} now
  */
-function changedAlone(row) {
-  return (acting?.row ?? acting?.element) === row && acting?.around === JSON.stringify(neighbourTexts(row));
+function changedAlone(row, before, now) {
+  return actedIn(row, before, now) && acting?.around === JSON.stringify(neighbourTexts(row));
 }
 
 /**

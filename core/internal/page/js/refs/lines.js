@@ -84,7 +84,9 @@ class Lines {
     // An icon is part of the name of its control, or mere decoration.
     if (!control && LEAF_ROLES.has(role) && (own.unexposed || own.pointer)) seen = false;
     const box = element.getBoundingClientRect();
-    const cut = own.cut || (seen && !this.searching && isFlat(box) && isFoldedAway(parentOf(element)));
+    const cut =
+      own.cut ||
+      (seen && !this.searching && this.mayBeTransformedAway(box) && isFoldedAway(parentOf(element)));
     // A checkbox is often put away, and drawn by its label.
     if ((cut && !labelsOf(element)?.some(isSeen)) || (tag === 'option' && dropDownOf(element))) seen = false;
     // Files can be given to a hidden input.
@@ -175,6 +177,11 @@ class Lines {
       rest: '',
       block,
     });
+  }
+
+  /** @param {DOMRect} box */
+  mayBeTransformedAway({ x, width, height }) {
+    return width === 0 || height === 0 || x + width <= 0 || x >= this.width;
   }
 
   /** @param {DOMRect} box */

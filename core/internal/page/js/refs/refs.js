@@ -95,14 +95,17 @@ function leadBeside(element, parent) {
 }
 
 /**
- * Whether a control without a row has the neighbour that its predecessor had.
+ * Whether a control without a row has the neighbour that its predecessor had, or one that an action
+ * on it has counted on.
  * @param {Known} known
  * @param {Element} heir
  */
-function keepsCompany({ beside }, heir) {
-  const parent = parentOf(heir);
+function keepsCompany(known, heir) {
+  const [{ beside }, parent] = [known, parentOf(heir)];
   if (!beside || !parent || beside.parent.deref() === parent) return true;
-  return beside.lead === leadBeside(heir, parent);
+  const lead = leadBeside(heir, parent);
+  if (acting?.known === known && withoutNumbers([lead]) === withoutNumbers([beside.lead])) beside.lead = lead;
+  return beside.lead === lead;
 }
 
 /**

@@ -2,19 +2,20 @@
 // call and a wrong row may cost data, so a change passes only with evidence that it is harmless.
 
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
-const UNIT = /^ ?(%|\/|of\b|min|sec|h\b|hour|day|[kmg]i?b\b|\p{L}*s\b)/iu;
+/** A number with a unit of time, size or progress. */
+const MEASURE =
+  /(?<![\p{L}\d#])\d[\d.,]* ?(%|(?:ms|[kKMGT]i?B)\b|[smhd](?= ago| left)|(sec|second|min|minute|hour|day)s?\b)/gu;
+/** "2 files", but not "Order 2 is late". */
+const COUNT = /(?<![\p{L}\d#][ _.,:/-]?)(?:1 (\p{Ll}+)|\d+ (\p{Ll}+)s)\b/gu;
 
 /**
- * Text without its amounts. A number that names something, as in "Invoice 12" or "#7", stays.
+ * Text without its amounts. A number that does not say what it counts may name a record, and stays.
  * @param {string} text
  */
 function wording(text) {
-  const plain = text.replace(/\d+(?:[.,:]\d+)*/g, (number, at) => {
-    const names = /^\d+$/.test(number) && /(\p{L}[ _-]?|#)$/u.test(text.slice(0, at));
-    return names && !UNIT.test(text.slice(at + number.length)) ? number : '0';
-  });
-  // One item, two items.
-  return plain.replace(/(?<=\b0 \p{L}+)s\b/gu, '');
+  return /\d/.test(text)
+    ? text.replace(MEASURE, (_, unit, word) => `#${word ?? unit}`).replace(COUNT, '# $1$2')
+    : text;
 }
 
 /** @param {string[]} pieces */
@@ -79,7 +80,7 @@ function keepsRow(known, row, now) {
   // An action in "Apples: 2" may count, where the rows beside it differ in their words.
   const [reads, others] = [withoutNumbers(now), neighbourTexts(row)];
   return (
-    acting?.row === row &&
+    actedIn(row, known.pieces, now) &&
     withoutNumbers(known.pieces) === reads &&
     others.length > 0 &&
     others.every((other) => withoutNumbers(other) !== reads)
@@ -128,16 +129,40 @@ function isSameRow(row, before, now, known) {
   if (!hasWords([lead]) || /[:#]$/.test(lead)) return false;
   const { leads, texts } = listOf(row);
   if ((leads.get(lead) ?? 0) > 1) return false;
+  const vouched = (!!known?.key && known.key === rowKey(row)) || changedAlone(row, before, now);
+  if (vouched && withoutNumbers(before) === withoutNumbers(now)) return true;
   const [was, is] = [before.map(wording), now.map(wording)];
   const [lost, gained] = [lacking(was, is), lacking(is, was)];
-  if (lost.length === 0 || gained.length === 0) return true;
   // A row may start with a weekday or a status, and be another all the same.
   if (Math.min(lost.length, gained.length) > now.length - gained.length) return false;
-  if ((known?.key && known.key === rowKey(row)) || changedAlone(row)) return true;
+  if (vouched) return true;
+  if (renumbered(was, is) || lostItsNeighbours(row, known)) return false;
+  if (lost.length === 0 || gained.length === 0) return true;
   // Statuses repeat from row to row; what a row is about does not.
   const repeats = (/** @type {string} */ text) => (texts.get(text) ?? 0) > 1;
   const around = known?.around?.flat().map(wording) ?? [];
   return gained.every(repeats) || lost.every((text) => repeats(text) || around.includes(text));
+}
+
+/**
+ * Whether a number gave way to another, as opposed to coming or going with a text of its own.
+ * @param {string[]} was
+ * @param {string[]} is
+ */
+function renumbered(was, is) {
+  const [old, now] = [was, is].map((texts) => texts.filter((text) => /\d/.test(text)));
+  if (old.length === now.length) return old.some((text, at) => text !== now[at]);
+  return lacking(old, now).length > 0 && lacking(now, old).length > 0;
+}
+
+/**
+ * Whether none of the rows that stood beside a row still does, as when a list has turned its page.
+ * @param {Element} row
+ * @param {Known} [known]
+ */
+function lostItsNeighbours(row, known) {
+  const [before, now] = [known?.around ?? [], neighbourTexts(row)];
+  return before.length > 0 && now.length > 0 && !before.some(([lead]) => now.some(([each]) => each === lead));
 }
 
 /**
@@ -217,7 +242,10 @@ function hasNamesake(element) {
 function keepsSetting(known, element, { texts, listed }) {
   const before = known.setting;
   if (!before || texts.length === 0 || lacking(before, texts).length === 0) return true;
-  if (wording(before.join('\n')) === wording(texts.join('\n'))) return true;
+  // A clock may run beside a control that stands alone, as in a player.
+  const read = (/** @type {string[]} */ all) =>
+    all.map((text) => (listed ? wording(text) : wording(text).replace(/^[\d:/ ]*\d:\d\d$/, ''))).join('\n');
+  if (read(before) === read(texts)) return true;
   if (listed || !acting) return false;
   // Next turns its own page, and Plus counts for Minus too.
   const near = acting.element.parentNode === element.parentNode;

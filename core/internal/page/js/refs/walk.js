@@ -8,7 +8,7 @@ const LEAF_ROLES = wordSet('image separator progressbar');
 
 /**
  * @typedef {object} WalkOptions
- * @property {{role?: string, name_contains?: string, name_exact?: string}} [filter]
+ * @property {{role?: string, name_contains?: string, name_exact?: string, interactive?: boolean}} [filter]
  * @property {boolean} [forget]
  */
 
@@ -45,8 +45,12 @@ class Walk extends Lines {
     super(!!filter);
     this.exact = fold(filter?.name_exact ?? '').toLowerCase();
     this.part = filter?.name_contains?.replace(/\s+/g, ' ').toLowerCase() ?? '';
-    this.role = filter?.role === 'img' ? 'image' : filter?.role;
-    this.wantsClickables = !this.role || !(CONTROL_ROLES.has(this.role) || OUTLINE_ROLES.has(this.role));
+    this.role = filter?.role?.toLowerCase().replace(/^img$/, 'image');
+    /** A role such as `row`, whose elements are listed only when it is asked for. */
+    this.extra =
+      filter?.interactive === undefined && OTHER_ROLES.has(this.role ?? '') ? this.role : undefined;
+    this.wantsClickables =
+      !this.role || !(this.extra || CONTROL_ROLES.has(this.role) || OUTLINE_ROLES.has(this.role));
     this.anyRoot = this.wantsClickables && perTask(findAnyRoot);
   }
 
@@ -100,7 +104,7 @@ class Walk extends Lines {
     }
     if (NOT_TEXT.has(tag)) return;
     const hasAttributes = element.hasAttributes() || tag.includes('-');
-    if (!hasAttributes && tag === 'td') {
+    if (!hasAttributes && tag === 'td' && !this.extra) {
       // A cell that only wraps a control has nothing of its own to tell.
       const only = element.firstElementChild;
       if (only && FIELD_TAGS.has(only.localName) && !only.previousSibling && !only.nextSibling) {
@@ -108,7 +112,7 @@ class Walk extends Lines {
       }
     }
     const role = hasAttributes ? roleOf(element, tag) : nativeRole(element, tag);
-    const listed = CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role);
+    const listed = CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role) || role === this.extra;
     let own = above;
     if (hasAttributes) {
       if (aria(element, 'aria-hidden') === 'true') own = { ...own, unexposed: true };
@@ -128,7 +132,8 @@ class Walk extends Lines {
     const shown = !this.searching && own.drawn !== ABSENT;
     let breaks = shown;
     let cut = own.cut;
-    if (shown && tag === 'table') cut ||= isFlat(element.getBoundingClientRect()) && isFoldedAway(element);
+    if (shown && tag === 'table')
+      cut ||= this.mayBeTransformedAway(element.getBoundingClientRect()) && isFoldedAway(element);
     else if (shown && !BLOCK_TAGS.has(tag) && (own.cut || !FIELD_TAGS.has(tag))) {
       const style = styleOf(element);
       breaks = listed || !isInline(element, style);
@@ -192,7 +197,7 @@ class Walk extends Lines {
       if (!/\S/.test(text)) return;
       // A cell is mostly placed by its row.
       const box = BLOCK_TAGS.has(element.localName) ? null : element.getBoundingClientRect();
-      if (box && isFlat(box) && isFoldedAway(element)) return;
+      if (box && this.mayBeTransformedAway(box) && isFoldedAway(element)) return;
       this.textParent = box ? null : element;
       this.textMarks = box ? this.placed(box) : 0;
       this.textDepth = own.depth;
@@ -240,7 +245,8 @@ class Walk extends Lines {
     } else if (byContent && name.length <= 80) {
       mute = true;
       // An authored name may say something else than the face of the control.
-      if (element.firstChild && (!name || hasAuthoredName(element))) shows = renderedText(element);
+      if ((element.firstChild || shadowOf(element)) && (!name || hasAuthoredName(element)))
+        shows = renderedText(element);
       if (shows.length > 80) [mute, shows] = [false, ''];
       if (name.toLowerCase().includes(shows.toLowerCase())) shows = '';
     }
@@ -311,7 +317,8 @@ api.walk = (scope, { filter, forget }) => {
  * @param {null} _
  * @param {WalkOptions['filter']} filter
  */
-api.entryStates = (_, filter) =>
-  walkFrom(document.documentElement, filter)
-    .lines.map((line) => line.rest.split('\t', 2)[1]?.slice(0, 2))
-    .join('');
+api.entryStates = (_, filter) => {
+  if (filter?.role && filter.role !== 'generic') knownRole(filter.role);
+  const { lines } = walkFrom(document.documentElement, filter);
+  return lines.map((line) => line.rest.split('\t', 2)[1]?.slice(0, 2)).join('');
+};
