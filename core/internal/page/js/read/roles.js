@@ -27,7 +27,8 @@ const OTHER_ROLES = wordSet(
  */
 function knownRole(word) {
   const role = word.toLowerCase() === 'img' ? 'image' : word.toLowerCase();
-  if (CONTROL_ROLES.has(role) || OUTLINE_ROLES.has(role) || OTHER_ROLES.has(role)) return role;
+  if (role === 'generic' || [CONTROL_ROLES, OUTLINE_ROLES, OTHER_ROLES].some((all) => all.has(role)))
+    return role;
   const why = `The role ${JSON.stringify(clip(word, 40))} is not one that elements are known by. Use a CSS selector.`;
   throw new Refusal('BAD_ARGUMENT', why, { roles: [...CONTROL_ROLES, ...OUTLINE_ROLES, ...OTHER_ROLES] });
 }

@@ -149,9 +149,13 @@ function roleStep(source) {
       tests.push((each) => !!stateOf(each)[key] === (value !== 'false'));
     } else throw badSelector(`a role has no attribute "${key}"`);
   }
-  return searchStep(
-    (each) => roleOf(each) === role && tests.every((test) => test(each)) && (hiddenToo || isExposed(each)),
-  );
+  /** @param {Element} each */
+  const passes = (each) =>
+    (roleOf(each) || 'generic') === role &&
+    tests.every((test) => test(each)) &&
+    (hiddenToo || isExposed(each));
+  // A generic element is named by its text, and so is each wrapper around it.
+  return searchStep((each) => passes(each) && !(role === 'generic' && [...each.children].some(passes)));
 }
 
 /**

@@ -318,7 +318,7 @@ api.walk = (scope, { filter, forget }) => {
  * @param {WalkOptions['filter']} filter
  */
 api.entryStates = (_, filter) => {
-  if (filter?.role && filter.role !== 'generic') knownRole(filter.role);
+  if (filter?.role) knownRole(filter.role);
   const { lines } = walkFrom(document.documentElement, filter);
   return lines.map((line) => line.rest.split('\t', 2)[1]?.slice(0, 2)).join('');
 };
