@@ -10,17 +10,22 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
 )
 
-// open gives the process four descriptors: 3 and 4 for Chromium, 5 and 6 for the agent.
+// lastDescriptor is high so that the process starts with a large table of descriptors. Electron outgrows
+// the usual 64 while it starts, and Linux stops a process with threads for about 10 ms to enlarge its table.
+const lastDescriptor = 200
+
+// open gives the process four descriptors: 3 and 4 for Chromium, 5 and the last for the agent.
 func (c *channels) open(cmd *exec.Cmd) error {
 	reads, writes, err := c.openDebuggingPipe()
 	if err != nil {
 		return err
 	}
 	cmd.ExtraFiles = []*os.File{reads, writes}
-	c.address = mainagent.Channels{Calls: 5, Asks: 6}
+	c.address = mainagent.Channels{Calls: 5, Asks: lastDescriptor}
 	if c.calls, err = c.openSocket(cmd); err != nil {
 		return err
 	}
+	cmd.ExtraFiles = append(cmd.ExtraFiles, make([]*os.File, lastDescriptor-6)...)
 	c.asks, err = c.openSocket(cmd)
 	return err
 }
