@@ -68,8 +68,8 @@ func TestATextSnapshotKeepsItsRoomAndTheViewport(t *testing.T) {
 			t.Fatalf("%d lines shown and %d omitted of %d:\n%s", shown, omitted, len(v.lines), text)
 		}
 		for _, l := range v.lines {
-			if l.inView && !strings.Contains(text, string(l.appendTree(nil, 0, false))) {
-				t.Fatalf("%q is in the viewport and not in:\n%s", l.appendTree(nil, 0, false), text)
+			if l.inView && !strings.Contains(text, string(l.appendTree(nil, l.depth, false))) {
+				t.Fatalf("%q is in the viewport and not in:\n%s", l.appendTree(nil, l.depth, false), text)
 			}
 		}
 	}
