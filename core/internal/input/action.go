@@ -52,6 +52,9 @@ type approach struct {
 	DY        float64  `json:"dy,omitzero"`
 	Absolute  bool     `json:"absolute,omitzero"`
 	Mouse     *Point   `json:"mouse,omitzero"`
+	Offer     bool     `json:"offer,omitzero"`
+	// Text is what is being typed, if the field is to be read afterwards.
+	Text *string `json:"text,omitzero"`
 }
 
 // readiness is the answer of the script's aim functions.
@@ -86,12 +89,10 @@ type action struct {
 	args   approach
 	// presses is what the guard is told to expect.
 	presses int
-	// text is what is being typed, if the field is to be read afterwards.
-	text *string
+	// mimeType replaces that of dropped files.
+	mimeType string
 	// pointer has the frames around the target guarded too; unguarded has nothing guarded.
 	pointer, unguarded bool
-	// scripted says that no events will be sent, so the guard is not asked for a verdict.
-	scripted bool
 
 	timeout  time.Duration
 	deadline time.Time
@@ -197,7 +198,7 @@ func (a *action) aim(ctx context.Context) (*spot, error) {
 
 // look waits in the page until the target is ready, or something can be done about its obstacle.
 func (a *action) look(ctx context.Context) (*spot, error) {
-	s := &spot{page: a.page, order: newOrder(ctx, a.lease, a.presses)}
+	s := &spot{page: a.page, order: a.newOrder(ctx, a.presses), typing: a.args.Text != nil}
 	args := a.args
 	a.args.Centre = false
 	args.Order = s.order
@@ -209,10 +210,7 @@ func (a *action) look(ctx context.Context) (*spot, error) {
 			return
 		}
 		awaitAbandoned(ctx, a.page, document)
-		s.posts = []page.Found{document}
-		if !a.unguarded && !a.scripted {
-			s.ask(document, a.text)
-		}
+		s.posts, s.reports = []page.Found{document}, a.page.Listen(document, s.order.ID)
 	}
 	s.found, s.readiness, err = page.Await(ctx, a.page, query, time.Until(a.deadline), func(f page.Found, r readiness) bool {
 		return !f.Missing && (r.Obstacle == nil || r.Obstacle.Reason == "scrolled" || a.mayReveal(f, r.Obstacle))

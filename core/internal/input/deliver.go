@@ -16,11 +16,20 @@ const (
 	handlingTime = 500 * time.Millisecond
 	// reportTime bounds the wait for a page's reports, which a navigation would draw out.
 	reportTime = 200 * time.Millisecond
-	// pingTime is how long the main process gets to show that it is not the one that is stuck.
-	pingTime = 300 * time.Millisecond
+	// ackPatience is for input that gets lost in an app that still answers. The session notices a silent app sooner.
+	ackPatience = 2 * time.Second
+	// nextPageTime is how long a navigation takes to bring its document, once the old one has gone.
+	nextPageTime = 300 * time.Millisecond
 )
 
-var errStalled = errors.New("the input was not acknowledged in time")
+var errUnacknowledged = errors.New("the input was not acknowledged in time")
+
+// The kinds of a guard's reports.
+const (
+	verdictReport = "verdict"
+	handledReport = "handled"
+	welcomeReport = "welcome"
+)
 
 // The faults of a verdict.
 const (
@@ -60,6 +69,9 @@ type delivery struct {
 	events []any
 	// linger is how long after their acknowledgement the events may still reach the page.
 	linger time.Duration
+	// doneAt is a report after which the last acknowledgement tells nothing. The browser sends that
+	// only when it has laid out what the app changed, which is slow on a large page.
+	doneAt string
 }
 
 func events[E any](list ...E) []any {
@@ -70,31 +82,14 @@ func events[E any](list ...E) []any {
 	return all
 }
 
-// ask asks for the verdict of a guard that is about to be posted, and with text for what came of
-// typing it. The question must be heard before the input, which would overtake it on the way:
-// it would then wait for a frame to be drawn or, after a click that navigates, for the next page.
-func (s *spot) ask(document page.Found, text *string) {
-	if text != nil {
-		s.answer = document.Start("typed", typedQuestion{ID: s.order.ID, Text: *text})
-	} else {
-		s.answer, s.handled = document.Start("verdict", guardID{s.order.ID}), new(document.Start("handled", nil))
-	}
-}
-
 // post has fn post a guard for further input at the spot.
-func (s *spot) post(ctx context.Context, o order, fn string, args map[string]any) error {
-	err := s.startPost(o, fn, args).Wait(ctx, new(any))
+func (s *spot) post(ctx context.Context, o order, fn string) error {
+	s.order, s.posts, s.reports = o, s.posts[:1], s.page.Listen(s.found, o.ID)
+	err := s.found.Call(ctx, fn, approach{Order: o}, nil)
 	if s.expires = o.expiry(); err != nil {
 		s.standDown()
 	}
 	return err
-}
-
-// startPost is post without the wait.
-func (s *spot) startPost(o order, fn string, args map[string]any) page.Started {
-	s.order, s.posts, args["order"] = o, s.posts[:1], o
-	s.ask(s.found, nil)
-	return s.found.Start(fn, args)
 }
 
 // send delivers the events and returns what the guards saw, in one round trip.
@@ -103,20 +98,15 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 		s.standDown()
 		return verdict{}, context.Cause(ctx)
 	}
-	patience := max(time.Until(s.deadline)-pingTime, time.Until(s.expires)+handlingTime)
-	bounded, cancel := context.WithTimeoutCause(ctx, patience, errStalled)
+	bounded, cancel := context.WithTimeoutCause(ctx, max(time.Until(s.deadline), time.Until(s.expires))+ackPatience, errUnacknowledged)
 	defer cancel()
-	answers := []page.Started{s.answer}
-	for _, outer := range s.posts[1:] {
-		answers = append(answers, outer.Start("verdict", guardID{s.order.ID}))
-	}
 	cdp := s.contents().CDP()
 	acks := make([]*devtools.Pending, len(d.events))
 	for i, event := range d.events {
 		acks[i] = cdp.Start(d.method, event)
 	}
 	for i, ack := range acks {
-		if i == len(acks)-1 && s.completeBefore(bounded, ack) {
+		if i == len(acks)-1 && s.reportsBefore(bounded, d.doneAt, ack.Done()) {
 			break
 		}
 		if err := ack.Wait(bounded, nil); err != nil {
@@ -124,105 +114,75 @@ func (s *spot) send(ctx context.Context, d delivery) (verdict, error) {
 				s.found.Tell("withdraw", guardID{s.order.ID})
 			}
 			s.abandon(acks[len(acks)-1])
-			if errors.Is(err, errStalled) || tool.AppUnresponsive.Matches(err) {
-				return s.stalled(ctx, answers[0])
+			if errors.Is(err, errUnacknowledged) || tool.AppUnresponsive.Matches(err) {
+				return verdict{}, s.stalled(ctx, err)
 			}
 			return cutShort(err)
 		}
 	}
 	taken := !s.found.Gone()
 	if d.linger > 0 {
-		select {
-		case <-answers[0].Done():
-		case <-time.After(d.linger):
-		case <-ctx.Done():
-		}
+		lingering, cancel := context.WithTimeout(ctx, d.linger)
+		_ = s.reports.Wait(lingering, verdictReport, new(verdict)) // collect says what came of it.
+		cancel()
 	}
-	v, err := s.collect(ctx, answers)
+	v, err := s.collect(ctx)
 	v.taken = taken
-	if err == nil && v.cut == nil {
-		s.awaitReports(ctx)
-	}
 	return v, err
 }
 
-// completeBefore reports whether the input has done all its work while its acknowledgement is still out.
-// The browser sends that only when it has laid out what the app changed, which is slow on a large page.
-func (s *spot) completeBefore(ctx context.Context, ack *devtools.Pending) (complete bool) {
-	if s.handled == nil {
-		return false
-	}
+// reportsBefore waits for a report of a kind, or else for an acknowledgement, and says whether the report came.
+func (s *spot) reportsBefore(ctx context.Context, kind string, ack <-chan struct{}) bool {
 	select {
-	case <-s.handled.Done():
-	case <-ack.Done():
-		return false
+	case <-s.reports.Came(kind):
+		return true
+	case <-ack:
 	case <-s.contents().CDP().Conn().Done():
-		return false
 	case <-ctx.Done():
-		return false
 	}
-	return s.handled.Wait(ctx, &complete) == nil && complete
+	return false
 }
 
-// awaitReports lets an error that a listener threw arrive. The input's acknowledgement takes another
-// way through the browser, and can come first.
-func (s *spot) awaitReports(ctx context.Context) {
-	if s.handled == nil || isClosed(s.handled.Done()) {
-		return
-	}
-	s.found.Tell("standDown", guardID{s.order.ID})
-	ctx, cancel := context.WithTimeout(ctx, reportTime)
-	defer cancel()
-	_ = s.handled.Wait(ctx, new(any)) // The input has been delivered, whatever comes of this.
-}
-
-// stalled says which process sits on the input, and whether the app got it first.
-func (s *spot) stalled(ctx context.Context, answer page.Started) (verdict, error) {
-	ping, cancel := context.WithTimeout(ctx, pingTime)
-	defer cancel()
-	process := "renderer"
-	if s.found.Surface.Tree().Browser().Call(ping, "Browser.getVersion", nil, nil) != nil {
-		process = "main"
-	}
-	failure := tool.AppUnresponsive.Errorf("The app's %s process is busy and has not acknowledged the input. What it has not yet seen of it is withdrawn.", process).With("process", process)
-	if cause := context.Cause(ctx); tool.AppUnresponsive.Matches(cause) { // The session noticed first.
-		failure, _ = errors.AsType[*tool.Error](cause)
-	} else if cause != nil {
-		return cutShort(cause)
+// stalled adds to the session's finding whether the app got the input first.
+func (s *spot) stalled(ctx context.Context, cause error) error {
+	failure, found := errors.AsType[*tool.Error](cause)
+	if !found {
+		failure = tool.AppUnresponsive.Errorf("The page has not acknowledged the input. What it has not yet seen of it is withdrawn.").With("process", "renderer")
 	}
 	var v verdict
-	select {
-	case <-answer.Done():
-		if answer.Wait(ctx, &v) == nil && v.Passed > 0 {
-			process := failure.Details["process"]
-			failure = tool.AppUnresponsive.Errorf("The input arrived, and the app's %s process has been busy since.", process).
-				With("process", process).With("delivered", true).Next("Do not repeat the action. Wait for its result, or restart the app.")
-		}
-	default:
+	if !s.reports.Has(verdictReport) || s.reports.Wait(ctx, verdictReport, &v) != nil || v.Passed == 0 {
+		return failure
 	}
-	return verdict{}, failure
+	process := failure.Details["process"]
+	return tool.AppUnresponsive.Errorf("The input arrived, and the app's %s process has been busy since.", process).
+		With("process", process).With("delivered", true).Next("Do not repeat the action. Wait for its result, or restart the app.")
 }
 
-// collect joins the guards' accounts. A refusal in an outer frame is one for the whole.
-func (s *spot) collect(ctx context.Context, answers []page.Started) (verdict, error) {
-	for i, answer := range answers {
-		if !isClosed(answer.Done()) {
-			s.posts[i].Tell("standDown", guardID{s.order.ID})
-		}
+// collect ends the guards and joins their accounts. A refusal in an outer frame is one for the whole.
+func (s *spot) collect(ctx context.Context) (own verdict, err error) {
+	id := guardID{s.order.ID}
+	switch {
+	case s.typing && !s.reports.Has(verdictReport):
+		s.found.Tell("standDown", id)
+	case !s.typing && !s.reports.Has(handledReport):
+		// The answer follows any error that a listener threw. The acknowledgement takes another way
+		// through the browser, and can come first.
+		answering, cancel := context.WithTimeout(ctx, reportTime)
+		_ = s.found.Call(answering, "standDown", id, nil) // The input has been delivered, whatever comes of this.
+		cancel()
 	}
-	var own verdict
-	if err := answers[0].Wait(ctx, &own); err != nil {
-		if own, err = cutShort(err); err != nil {
-			return own, err
-		}
+	if err = s.reports.Wait(ctx, verdictReport, &own); err != nil {
+		own, err = cutShort(err)
 	}
-	for _, answer := range answers[1:] {
+	for _, post := range s.posts[1:] {
 		var outer verdict
-		if own.Passed == 0 && answer.Wait(ctx, &outer) == nil && outer.Refused > 0 {
-			return outer, nil
+		if err != nil || own.Passed > 0 {
+			post.Tell("standDown", id)
+		} else if post.Call(ctx, "standDown", id, &outer) == nil && outer.Refused > 0 {
+			own = outer
 		}
 	}
-	return own, nil
+	return own, err
 }
 
 // cutShort judges an error that came after input was sent. If the app navigated, closed the window,
@@ -243,7 +203,7 @@ func (s *spot) overtaken(ctx context.Context, v verdict) bool {
 	if v.taken || !errors.Is(v.cut, surface.ErrDocumentGone) || errors.Is(v.cut, surface.ErrInterrupted) || s.found.Surface.Kind() == surface.Frame {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, pingTime)
+	ctx, cancel := context.WithTimeout(ctx, nextPageTime)
 	defer cancel()
 	_, err := s.found.Surface.World(ctx)
 	return err == nil && s.found.Gone()

@@ -138,7 +138,7 @@ func (d *drag) carry(ctx context.Context, steps int) error {
 }
 
 func (d *drag) release(ctx context.Context) (verdict, error) {
-	if err := d.from.post(ctx, newOrder(ctx, d.destination.lease, 0), "expectRelease", map[string]any{}); err != nil {
+	if err := d.from.post(ctx, d.destination.newOrder(ctx, 0), "expectRelease"); err != nil {
 		return verdict{}, err
 	}
 	_, up := d.to.mouse("").press("", 1)
@@ -170,7 +170,10 @@ func (d *drag) move(ctx context.Context, to Point) (codec.Raw, error) {
 }
 
 func (d *drag) drop(ctx context.Context, data codec.Raw) (verdict, error) {
-	v, err := d.destination.drop(ctx, d.to, data, "")
+	if err := d.to.post(ctx, d.destination.newOrder(ctx, 0), "offerDrop"); err != nil {
+		return verdict{}, err
+	}
+	v, err := d.destination.drop(ctx, d.to, data)
 	d.from.expires = d.to.expires
 	if d.to.contents() != d.from.contents() {
 		d.cdp.Send(dispatchDrag, dragEvent{"dragCancel", d.at, data})

@@ -22,13 +22,17 @@ type dragEvent struct {
 	Data  any `json:"data"`
 }
 
-// drop brings dragged data to the spot and lets go of it.
-func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (verdict, error) {
-	args := map[string]any{"mimeType": mimeType}
-	welcome, err := s.offer(ctx, data, newOrder(ctx, a.lease, 0), args)
+// drop brings dragged data to a spot that api.offerDrop guards, and lets go of it. It waits for
+// frames only if the target does not accept at once.
+func (a *action) drop(ctx context.Context, s *spot, data any) (verdict, error) {
+	cdp := s.contents().CDP()
+	cdp.Send(dispatchDrag, dragEvent{"dragEnter", s.point, data})
+	err := surface.Explain(cdp.Call(ctx, dispatchDrag, dragEvent{"dragOver", s.point, data}, nil))
+	welcome := s.reports.Has(welcomeReport)
 	if err == nil && !welcome {
+		s.standDown()
 		if welcome, err = s.hold(ctx, data); welcome {
-			err = s.post(ctx, newOrder(ctx, a.lease, 0), "expectDrop", args)
+			err = s.post(ctx, a.newOrder(ctx, 0), "expectDrop")
 		}
 	}
 	var v verdict
@@ -37,7 +41,7 @@ func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (
 		v, err = s.send(ctx, delivery{method: dispatchDrag, events: events(dragEvent{"drop", s.point, data}), linger: dropLinger})
 	} else {
 		s.standDown()
-		s.contents().CDP().Send(dispatchDrag, dragEvent{"dragCancel", s.point, data})
+		cdp.Send(dispatchDrag, dragEvent{"dragCancel", s.point, data})
 	}
 	switch {
 	case err != nil, v.cut != nil, v.Passed+v.Refused > 0:
@@ -47,22 +51,6 @@ func (a *action) drop(ctx context.Context, s *spot, data any, mimeType string) (
 		err = noEffect("Nothing at the %s accepts this drop: no dragover listener there calls preventDefault.", a.subject())
 	}
 	return v, err
-}
-
-// offer has the drag enter. If the target accepts it at once, the drop is left guarded.
-func (s *spot) offer(ctx context.Context, data any, o order, args map[string]any) (welcome bool, err error) {
-	answer, cdp := s.startPost(o, "offerDrop", args), s.contents().CDP()
-	cdp.Send(dispatchDrag, dragEvent{"dragEnter", s.point, data})
-	err = surface.Explain(cdp.Start(dispatchDrag, dragEvent{"dragOver", s.point, data}).Wait(ctx, nil))
-	if err == nil && isClosed(answer.Done()) {
-		err = answer.Wait(ctx, &welcome)
-	}
-	if welcome {
-		s.expires = o.expiry()
-	} else {
-		s.standDown()
-	}
-	return welcome, err
 }
 
 // hold keeps the drag over the spot, a frame at a time, until something there accepts it.

@@ -56,7 +56,7 @@ func SetFiles(ctx context.Context, p *page.Page, aim Aim, files Files) error {
 		return err
 	}
 	a := newAction(p, aim, "aimFiles")
-	a.args.Count, a.scripted = len(files.Paths), true
+	a.args.Count = len(files.Paths)
 	return a.try(ctx, func(s *spot) (verdict, error) {
 		carrier, err := p.Object(ctx, s.found.Related(s.Pin))
 		if err == nil {
@@ -83,9 +83,9 @@ func DropFiles(ctx context.Context, p *page.Page, aim Aim, files Files, mimeType
 	}
 	data := map[string]any{"items": []any{}, "files": files.Paths, "dragOperationsMask": copyLinkAndMove}
 	a := newAction(p, aim, "aimDrop")
-	a.unguarded = true
+	a.args.Offer, a.mimeType = true, mimeType
 	err = a.try(ctx, func(s *spot) (verdict, error) {
-		v, err := a.drop(ctx, s, data, mimeType)
+		v, err := a.drop(ctx, s, data)
 		prevented = v.Prevented || v.cut != nil
 		return v, err
 	})

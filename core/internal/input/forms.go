@@ -92,7 +92,7 @@ func Select(ctx context.Context, p *page.Page, aim Aim, c Choice) (selected []st
 		Selected []string `json:"selected"`
 	}
 	a := newAction(p, aim, "aimOptions")
-	a.args.Values, a.args.Index, a.scripted = c.Values, c.Index, true
+	a.args.Values, a.args.Index = c.Values, c.Index
 	err = a.try(ctx, func(s *spot) (verdict, error) {
 		s.leaveFocus()
 		selected = s.Values

@@ -78,7 +78,7 @@ func (a *action) sendKeys(ctx context.Context, s *spot, keys []any, keystrokes i
 // Keystrokes types text a key at a time, at the caret of the target or of whatever has the focus.
 func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay time.Duration) (Typed, error) {
 	a := keyAction(p, aim)
-	a.text = &text
+	a.args.Text = &text
 	rest := chordsOf(text)
 	var idle bool
 	for {
@@ -132,11 +132,11 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay t
 func (a *action) judgeKeystrokes(ctx context.Context, s *spot, v verdict, targeted bool) (Typed, error) {
 	c := v.Content
 	// Enter and Tab do their work elsewhere, and so do keys that a canvas or a terminal consumes.
-	if c == nil || strings.TrimFunc(*a.text, unicode.IsControl) == "" || !c.Editable && (v.Prevented || !targeted) {
+	if c == nil || strings.TrimFunc(*a.args.Text, unicode.IsControl) == "" || !c.Editable && (v.Prevented || !targeted) {
 		return Typed{}, nil
 	}
 	typed, err := a.judgeText(ctx, s, v)
-	if strings.ContainsFunc(*a.text, unicode.IsControl) {
+	if strings.ContainsFunc(*a.args.Text, unicode.IsControl) {
 		typed.Value = nil
 	}
 	return typed, err

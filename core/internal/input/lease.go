@@ -29,24 +29,26 @@ const (
 
 // order is the page script's Order. Its times are in milliseconds.
 type order struct {
-	ID      int64 `json:"id"`
-	Sent    int64 `json:"sent"`
-	Lease   int64 `json:"lease"`
-	Span    int64 `json:"span"`
-	Presses int   `json:"presses,omitzero"`
-	Held    bool  `json:"held,omitzero"`
+	ID       int64  `json:"id"`
+	Reporter string `json:"reporter"`
+	Sent     int64  `json:"sent"`
+	Lease    int64  `json:"lease"`
+	Span     int64  `json:"span"`
+	Presses  int    `json:"presses,omitzero"`
+	Held     bool   `json:"held,omitzero"`
+	MimeType string `json:"mimeType,omitzero"`
 }
 
 var lastOrder atomic.Int64
 
-func newOrder(ctx context.Context, lease time.Duration, presses int) order {
-	span := max(lease, longLease)
+func (a *action) newOrder(ctx context.Context, presses int) order {
+	span := max(a.lease, longLease)
 	if end, bounded := ctx.Deadline(); bounded {
 		span = min(span, time.Until(end))
 	}
 	return order{
-		ID: lastOrder.Add(1), Sent: time.Now().UnixMilli(), Presses: presses,
-		Lease: min(lease, span).Milliseconds(), Span: span.Milliseconds(),
+		ID: lastOrder.Add(1), Reporter: a.page.Reporter(), Sent: time.Now().UnixMilli(), Presses: presses, MimeType: a.mimeType,
+		Lease: min(a.lease, span).Milliseconds(), Span: span.Milliseconds(),
 	}
 }
 

@@ -108,7 +108,7 @@ func (a *action) click(ctx context.Context, s *spot, m Mouse) (verdict, error) {
 	if m.Clicks == 0 {
 		defer s.wake(ctx)()
 	}
-	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all})
+	v, err := s.send(ctx, delivery{method: dispatchMouse, events: all, doneAt: handledReport})
 	if err == nil && v.Passed > 0 && v.Fault == late {
 		v, err = a.finishClick(ctx, s, all[1:], v)
 	}
@@ -127,9 +127,9 @@ func (a *action) finishClick(ctx context.Context, s *spot, steps []any, v verdic
 			return verdict{}, tool.AppUnresponsive.Errorf("The page was so slow that it got only a part of the presses and releases. The rest was withdrawn.").With("process", "renderer")
 		}
 		rest := steps[v.Passed&^1:]
-		o := newOrder(ctx, a.lease, len(rest)/2)
+		o := a.newOrder(ctx, len(rest)/2)
 		o.Held = v.Passed%2 == 1
-		if err := s.post(ctx, o, "resumePresses", map[string]any{}); err != nil {
+		if err := s.post(ctx, o, "resumePresses"); err != nil {
 			return cutShort(err)
 		}
 		more, err := s.send(ctx, delivery{method: dispatchMouse, events: rest})

@@ -45,7 +45,6 @@ func Scroll(ctx context.Context, p *page.Page, aim Aim, m Move) (scrolled Scroll
 	a := newAction(p, aim, "aimScroll")
 	dx, dy := m.Delta()
 	a.args.DX, a.args.DY, a.args.Absolute = dx, dy, m.X != nil || m.Y != nil
-	a.scripted = a.args.Absolute || dx == 0 && dy == 0
 	if hands := p.Hands(); !aim.Target.Given() && !a.args.Absolute && hands.Mouse != nil && !hands.Mouse.Closed() &&
 		hands.Mouse.Placement().Visible && (hands.Mouse == p.Surface() || hands.Mouse.Root().Face() == p.Surface()) {
 		a.page, a.args.Mouse = p.On(hands.Mouse), &hands.At

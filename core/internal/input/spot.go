@@ -19,10 +19,10 @@ type spot struct {
 	order order
 	// expires is when the guard lets nothing pass any more.
 	expires time.Time
-	// answer will be the verdict of the guard in the target's document.
-	answer page.Started
-	// handled is answered once the app's listeners have run. Typing has none: its answer comes then.
-	handled *page.Started
+	// reports are those of the guard in the target's document.
+	reports *page.Reports
+	// typing says that its verdict comes only once the app's listeners have run.
+	typing bool
 	// posts are the documents in which a guard stands, the target's first.
 	posts []page.Found
 	// point is in the viewport of contents().

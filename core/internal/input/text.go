@@ -43,13 +43,6 @@ type content struct {
 	Value    *string `json:"value"`
 }
 
-// typedQuestion is the argument of the script's api.typed.
-type typedQuestion struct {
-	ID      int64  `json:"id"`
-	Text    string `json:"text"`
-	Patient bool   `json:"patient,omitzero"`
-}
-
 // Text is an insertion.
 type Text struct {
 	Text string
@@ -66,7 +59,7 @@ func Insert(ctx context.Context, p *page.Page, aim Aim, t Text) (typed Typed, er
 		return typed, err
 	}
 	a := newAction(p, aim, "aimText")
-	a.args.Replace, a.text = t.Replace, &t.Text
+	a.args.Replace, a.args.Text = t.Replace, &t.Text
 	var fresh bool
 	err = a.try(ctx, func(s *spot) (v verdict, err error) {
 		s.leaveFocus()
@@ -124,18 +117,17 @@ func (s *spot) insert(ctx context.Context, t Text) (verdict, error) {
 		}
 		return s.send(ctx, d)
 	}
-	d.method, d.events = "Input.insertText", events(map[string]string{"text": text})
-	return s.send(ctx, d)
+	return s.send(ctx, delivery{method: "Input.insertText", events: events(map[string]string{"text": text}), doneAt: verdictReport})
 }
 
 // judgeText fails typing that left the field as it was, and reports a value that differs from the text.
 func (a *action) judgeText(ctx context.Context, s *spot, v verdict) (Typed, error) {
 	settled := func() bool {
-		return v.Content == nil || v.Content.Changed || v.Content.Exact && (s.Whole || *a.text == "")
+		return v.Content == nil || v.Content.Changed || v.Content.Exact && (s.Whole || *a.args.Text == "")
 	}
 	if !settled() {
 		v = verdict{}
-		if err := s.found.Call(ctx, "typed", typedQuestion{s.order.ID, *a.text, true}, &v); err != nil {
+		if err := s.found.Call(ctx, "typedLater", map[string]*string{"text": a.args.Text}, &v); err != nil {
 			_, err = cutShort(err)
 			return Typed{}, err
 		}

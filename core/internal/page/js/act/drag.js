@@ -39,34 +39,33 @@ let dropTarget = null;
 
 /**
  * @param {Element | null} element
- * @param {Approach} args
+ * @param {Approach & {offer?: boolean}} args `offer`: the drag comes at once.
  */
-api.aimDrop = (element, args) => {
+api.aimDrop = async (element, args) => {
+  const found = await pointAt(element, args);
   dropTarget = element && new WeakRef(element);
-  return pointAt(element, args);
+  if (found.at && args.offer) api.offerDrop(args);
+  return found;
 };
 
 /**
- * Answers true if the target itself accepts the dragover that comes next, and then guards the drop.
+ * Guards a drop, and reports a welcome if the target itself accepts the dragover that comes next.
  * The consent of an ancestor is not enough: many apps cancel every dragover, so that a stray file
  * is not opened, and draw their drop zone a moment after the drag enters.
- * @param {{order: Order, mimeType?: string}} args
- * @returns {boolean | Promise<boolean>} There is no answer if the target hears no dragover.
+ * @param {{order: Order}} args
  */
 api.offerDrop = (args) => {
   const target = dropTarget?.deref();
-  if (!target || target.matches('html, body')) return false;
+  if (!target || target.matches('html, body')) return;
   const guard = guardDrop(args);
-  const listening = new AbortController();
-  const { signal } = listening;
-  return new Promise((answer) => {
-    target.addEventListener('dragover', (event) => event.defaultPrevented && answer(false), {
-      capture: true,
-      signal,
-    });
-    target.addEventListener('dragover', (event) => answer(event.defaultPrevented), { signal });
-    void guard.outcome.then(() => answer(false));
-  }).finally(() => listening.abort());
+  let takenAbove = true;
+  target.addEventListener('dragover', (event) => (takenAbove = event.defaultPrevented), {
+    capture: true,
+    once: true,
+  });
+  /** @param {Event} event */
+  const judge = (event) => event.defaultPrevented && !takenAbove && !guard.isLate && guard.report('welcome');
+  target.addEventListener('dragover', judge, { once: true });
 };
 
 /** @type {Event | undefined} */
@@ -91,14 +90,15 @@ api.welcomesDrop = async (point) => {
   return !!(accepted || native || (hit instanceof HTMLElement && hit.isContentEditable));
 };
 
-/** @param {{order: Order, mimeType?: string}} args */
+/** @param {{order: Order}} args */
 api.expectDrop = (args) => void guardDrop(args);
 
 /**
  * Any element may take the drop: many apps lay a drop zone over the page once a drag enters.
- * @param {{order: Order, mimeType?: string}} args
+ * @param {{order: Order}} args
  */
-function guardDrop({ order, mimeType }) {
+function guardDrop({ order }) {
+  const { mimeType } = order;
   return new Guard(order, ['dragover', 'drop', 'dragleave'], (/** @type {DragEvent} */ event, guard) => {
     if (event.type === 'dragleave') {
       // A drop that nothing accepts ends as a dragleave that leads nowhere.
@@ -115,7 +115,7 @@ function guardDrop({ order, mimeType }) {
       void nextTask().then(() => {
         guard.verdict.prevented = seen.defaultPrevented;
         guard.end();
-        if (lastGuard === guard) endHandling(false);
+        guard.report('handled');
       });
     }
   });

@@ -4,10 +4,12 @@
 /**
  * @typedef {object} Order
  * @property {number} id
+ * @property {string} reporter The global function that passes a report to the server.
  * @property {number} sent When the server gave it, by the wall clock.
  * @property {number} lease The first event comes too late after this many milliseconds.
  * @property {number} span And the rest after this many.
  * @property {number} [presses] The keystrokes or mouse presses to expect; with none, a move.
+ * @property {string} [mimeType] The type that dropped files are to have.
  * @property {boolean} [held] The app has seen the first press already, and only its release is due.
  */
 
@@ -22,10 +24,8 @@
  * @property {boolean} [password] A key went to a password field.
  */
 
-/** A guard that the server never asks about must not swallow a person's input for long. */
-const UNCLAIMED_MS = 5000;
-const CLAIMED_MS = 120_000;
-
+/** A guard whose server has died must not swallow a person's input for ever. */
+const LONGEST_GUARD_MS = 120_000;
 /** An order that is older than this may have waited in a busy page. */
 const FRESH_MS = 5;
 
@@ -33,11 +33,6 @@ const FRESH_MS = 5;
 let lastGuard;
 /** The server no longer waits for the orders up to this one. */
 let lastWithdrawn = 0;
-/**
- * The server's question about a guard that is yet to be posted.
- * @type {{id: number, answer: (verdict: Promise<Verdict> | null) => void} | undefined}
- */
-let asked;
 
 /** The listener that the server put on each new window before the app's scripts ran, or a new one. */
 function theGate() {
@@ -48,32 +43,31 @@ function theGate() {
 class Guard {
   /** @type {Verdict} */
   verdict = { passed: 0, refused: 0 };
-  /** @type {PromiseWithResolvers<Verdict>} */
-  #outcome = Promise.withResolvers();
-  #timer = setTimeout(() => this.end(), UNCLAIMED_MS);
-  #ended = false;
-  #lastDue = 0;
-  id = 0;
+  /** Runs once, at the end. */
+  conclude = () => this.report('verdict', this.verdict);
+  #order;
+  #posted = performance.now();
+  #ended;
 
   /**
    * @param {Order} order
    * @param {string[]} types
    * @param {(event: any, guard: Guard) => void} judge Sees each trusted event of those types.
    */
-  constructor({ id, lease, span }, types, judge) {
-    this.id = id;
-    const now = performance.now();
-    this.due = now + lease;
-    this.#lastDue = now + span;
+  constructor(order, types, judge) {
+    this.#order = order;
+    this.id = order.id;
+    this.due = this.#posted + order.lease;
     // A look that had to wait for frames may end after a later one, whose guard then stays.
-    this.#ended = !!lastGuard && id <= lastGuard.id;
+    this.#ended = order.id <= Math.max(lastWithdrawn, lastGuard?.id ?? 0);
     if (this.#ended) return;
     lastGuard?.end();
     lastGuard = this;
-    if (asked?.id === id) asked.answer(this.claim());
     const gate = theGate();
     gate.handleEvent = (event) => {
-      if (event.isTrusted && types.includes(event.type)) judge(event, this);
+      if (!event.isTrusted || !types.includes(event.type)) return;
+      if (event.timeStamp > this.#posted + LONGEST_GUARD_MS) this.end();
+      else judge(event, this);
     };
     // Adding it again keeps its place at the head of the line.
     for (const type of types) addEventListener(type, gate, true);
@@ -83,8 +77,17 @@ class Guard {
     return performance.now() > this.due || this.id <= lastWithdrawn;
   }
 
-  get outcome() {
-    return this.#outcome.promise;
+  get isOver() {
+    return this.#ended;
+  }
+
+  /**
+   * @param {'verdict' | 'handled' | 'welcome'} kind `handled`: the app's listeners have run, the errors
+   *   that they threw are reported, and the browser has nothing to add, such as following a link.
+   * @param {unknown} [value]
+   */
+  report(kind, value = null) {
+    Reflect.get(globalThis, this.#order.reporter)?.(`${this.id} ${kind} ${JSON.stringify(value)}`);
   }
 
   /**
@@ -100,7 +103,7 @@ class Guard {
   admitInTime() {
     if (this.isLate) this.verdict.fault ??= 'late';
     this.verdict[this.verdict.fault ? 'refused' : 'passed']++;
-    this.due = this.#lastDue;
+    this.due = this.#posted + this.#order.span;
     return !this.verdict.fault;
   }
 
@@ -111,43 +114,13 @@ class Guard {
     event.stopImmediatePropagation();
   }
 
-  claim() {
-    clearTimeout(this.#timer);
-    if (!this.#ended) this.#timer = setTimeout(() => this.end(), CLAIMED_MS);
-    return this.outcome;
-  }
-
   end() {
-    if (!this.#ended) theGate().handleEvent = () => {};
+    if (this.#ended) return;
     this.#ended = true;
-    clearTimeout(this.#timer);
-    this.#outcome.resolve(this.verdict);
-    return this.verdict;
+    theGate().handleEvent = () => {};
+    this.conclude();
   }
 }
-
-/**
- * Answers when the guard has seen all that it waits for, or is stood down. The question may come
- * before the guard.
- * @param {{id: number}} args
- */
-api.verdict = ({ id }) => {
-  if (lastGuard && id <= lastGuard.id) return id === lastGuard.id ? lastGuard.claim() : null;
-  asked?.answer(null);
-  return new Promise((answer) => (asked = { id, answer }));
-};
-
-/** Answers the last call of api.handled. @type {(complete: boolean) => void} */
-let endHandling = () => {};
-
-/**
- * Answers after the app's listeners have run, and so after the errors that they threw are reported.
- * True says that the browser has nothing to add, such as following a link.
- */
-api.handled = () => {
-  endHandling(false);
-  return new Promise((resolve) => (endHandling = resolve));
-};
 
 /**
  * The caller has given up. The guard stays, to swallow what is still on its way.
@@ -175,15 +148,15 @@ async function confirmOrder({ id, sent }) {
   if (id <= lastWithdrawn) throw new Refusal('OPERATION_TIMEOUT', 'The action was given up.');
 }
 
-/** @param {{id: number}} args */
+/**
+ * @param {{id: number}} args
+ * @returns {Verdict | null}
+ */
 api.standDown = ({ id }) => {
   api.withdraw({ id });
-  if (id >= (asked?.id ?? 0)) endHandling(false);
-  if (lastGuard?.id === id) lastGuard.end();
-  else if (asked?.id === id) {
-    asked.answer(null);
-    asked = undefined;
-  }
+  if (lastGuard?.id !== id) return null;
+  lastGuard.end();
+  return lastGuard.verdict;
 };
 
 /**

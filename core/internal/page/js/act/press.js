@@ -24,7 +24,8 @@ let lastPressed;
  * @param {(hit: Element | null) => boolean} isTarget
  * @param {Element} [element] The target, if the first press must end in a click on it.
  */
-function guardPointer({ presses = 0, held, ...order }, isTarget, element) {
+function guardPointer(order, isTarget, element) {
+  const { presses = 0, held } = order;
   /** @type {Event[]} The events of the first press. */
   const press = [];
   const name = element && presses > 1 ? describe(element) : undefined;
@@ -55,7 +56,7 @@ function guardPointer({ presses = 0, held, ...order }, isTarget, element) {
       // A plain click is the last event, and the task goes on to lay out what the app changed.
       const plain = presses === 1 && event.button === 0 && event.type === 'pointerup';
       if (plain && !closestDrawn(node, 'label, input, form button, button[form]'))
-        addEventListener('click', (click) => lastGuard === guard && endHandling(onlyTellsApp(click)), {
+        addEventListener('click', (click) => onlyTellsApp(click) && guard.report('handled'), {
           once: true,
         });
     }

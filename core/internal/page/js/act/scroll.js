@@ -59,7 +59,7 @@ api.aimScroll = async (element, { order, dx = 0, dy = 0, absolute, mouse }) => {
   }
   scrolling = { scroller, before: { x: scroller.scrollLeft, y: scroller.scrollTop } };
   const guard = new Guard(order, [], () => {});
-  if (found.at) guardWheel(guard);
+  if (found.at && !guard.isOver) guardWheel(guard);
   return readiness(element, found);
 };
 
@@ -76,7 +76,11 @@ function guardWheel(guard) {
     guard.swallowIfRefused(event);
   };
   addEventListener('wheel', judge, { capture: true, passive: false, once: true });
-  void guard.outcome.then(() => removeEventListener('wheel', judge, true));
+  const { conclude } = guard;
+  guard.conclude = () => {
+    removeEventListener('wheel', judge, true);
+    conclude();
+  };
 }
 
 /**

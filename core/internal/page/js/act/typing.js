@@ -63,12 +63,12 @@ function announceSelection() {
 
 /**
  * Guards keystrokes, or an insertion.
- * @param {Order} order
+ * @param {Approach & {text?: string}} args With `text`, the verdict says what came of typing it.
  * @param {() => boolean} isReady Whether the first would go where it is meant to. Later ones follow the focus, as a person's do.
  * @param {boolean} single All events belong to one chord or insertion.
  */
-function guardKeys(order, isReady, single) {
-  return new Guard(order, KEY_EVENTS, (event, guard) => {
+function guardKeys({ order, text }, isReady, single) {
+  const keys = new Guard(order, KEY_EVENTS, (event, guard) => {
     const { verdict } = guard;
     const first = verdict.passed + verdict.refused === 0;
     if (event.type === 'keydown' || (first && event.type === 'beforeinput')) {
@@ -83,9 +83,16 @@ function guardKeys(order, isReady, single) {
     guard.swallowIfRefused(event);
     if (event.type !== 'keyup' || verdict.refused > 0) return;
     // A field that empties itself on Enter has still taken the text.
-    if (typing?.field) typing.changed ||= fieldText(typing.field) !== typing.before;
+    if (typing?.field && !typing.changed && !typing.field.matches(CODE_EDITOR))
+      typing.changed = fieldText(typing.field) !== typing.before;
     if (verdict.passed === order.presses) endTyping(guard, 'keyup');
   });
+  if (text === undefined) return keys;
+  keys.conclude = async () => {
+    await (typing?.handled ?? nextTask());
+    keys.report('verdict', withContent(keys.verdict, text));
+  };
+  return keys;
 }
 
 /**
@@ -143,7 +150,7 @@ api.aimKeys = async (element, args) => {
     typing = { field, before: field ? fieldText(field) : '', changed: false };
   } else if (typing) typing.handled = undefined;
   const taker = target && keyTakerOf(target);
-  guardKeys(args.order, () => !taker || hasFocusWithin(taker), !!args.single);
+  guardKeys(args, () => !taker || hasFocusWithin(taker), !!args.single);
   return readiness(element, { ...found, idle });
 };
 
@@ -175,7 +182,7 @@ api.aimText = async (element, args) => {
   if (selects && (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement))
     typing.select = () => field.select();
   else if (selects) selectAllIn(part ? element : field);
-  const { due } = guardKeys(args.order, () => hasFocusWithin(field), true);
+  const { due } = guardKeys(args, () => hasFocusWithin(field), true);
   return readiness(field, {
     ...found,
     kind,
@@ -214,16 +221,23 @@ function selectAllIn(element) {
 }
 
 /**
- * Answers once the guard has seen the typing end, with what it did to the field.
- * @param {{id: number, text: string, patient?: boolean}} args `patient`: give an app that draws
- *   later the time to.
+ * Gives an app that draws later the time to, and reads the field again.
+ * @param {{text: string}} args
  */
-api.typed = async ({ id, text: given, patient }) => {
-  const verdict = await api.verdict({ id });
-  await (typing?.handled ?? nextTask());
+api.typedLater = async ({ text }) => {
+  const { field, before } = typing ?? {};
+  for (let frame = 0; field && frame < 5 && fieldText(field) === before; frame++) await nextFrame();
+  return withContent({ passed: 0, refused: 0 }, text);
+};
+
+/**
+ * Adds to a verdict what the typing did to the field.
+ * @param {Verdict} verdict
+ * @param {string} given
+ */
+function withContent(verdict, given) {
   const { field, before, changed, whole, lastKey } = typing ?? {};
-  if (!verdict || !field) return verdict;
-  for (let frame = 0; patient && frame < 5 && fieldText(field) === before; frame++) await nextFrame();
+  if (!field) return verdict;
   // What the text left in a field that the app then drew anew says nothing of the new one.
   const heir = field.isConnected ? null : document.getElementById(field.id);
   const now = fieldText(heir ?? field);
@@ -243,4 +257,4 @@ api.typed = async ({ id, text: given, patient }) => {
       value: exact || !isField || field.matches(CODE_EDITOR) || screenOf(field) ? undefined : clip(now, 2000),
     },
   };
-};
+}
