@@ -104,6 +104,12 @@ func TestPicturesAtAZoomAndAScaleFactor(t *testing.T) {
 
 	s.OK("electron_click", on("#corner"))
 	picture(t, s, A{}).want(900, 500, blue)
+
+	// A picture that is asked for as the page reloads is of the old page or the new one.
+	for range 5 {
+		s.OK("electron_key", A{"key": "r"})
+		picture(t, s, A{}).wantSize(1200, 900)
+	}
 }
 
 func TestPicturesOfHiddenWindowsAreFresh(t *testing.T) {

@@ -68,19 +68,33 @@ func shoot(ctx context.Context, s *surface.Surface, beyond *Rect, like Picture) 
 func awaitFrame(ctx context.Context, s *surface.Surface, params any) *devtools.Pending {
 	rest := func() {}
 	defer func() { rest() }()
-	if !s.Placement().Shown {
+	if !s.WasShown() {
+		rest = s.Record()
+	} else if !s.Placement().Shown {
 		rest = s.Wake(ctx)
 	}
+	changed, document := s.Tree().Changed(), s.Document()
 	pending := s.CDP().Start("Page.captureScreenshot", params)
-	for patience := slowFrame; ; patience *= 2 {
+	patience := slowFrame
+	slow := time.NewTimer(patience)
+	defer slow.Stop()
+	for {
 		select {
 		case <-pending.Done():
 			return pending
 		case <-ctx.Done():
 			return pending
-		case <-time.After(patience):
+		case <-changed:
+			// A capture that was waiting for the old document's frame is never answered.
+			changed = s.Tree().Changed()
+			if now := s.Document(); now != document && now != 0 {
+				document, pending = now, s.CDP().Start("Page.captureScreenshot", params)
+			}
+		case <-slow.C:
 			rest()
 			rest = s.Wake(ctx)
+			patience *= 2
+			slow.Reset(patience)
 		}
 	}
 }

@@ -125,8 +125,8 @@ func (a *action) try(ctx context.Context, deliver func(*spot) (verdict, error)) 
 			return err
 		}
 		v, err := deliver(s)
-		if err != nil {
-			s.outlast(ctx)
+		if err != nil || v.Refused > 0 {
+			s.giveUp(ctx)
 		}
 		if err == nil && (a.pointer || a.target.Given()) && s.overtaken(ctx, v) {
 			return tool.ElementNotVisible.Errorf("The page navigated while the input was on its way, so it may not have arrived.").

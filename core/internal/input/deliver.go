@@ -172,6 +172,7 @@ func (s *spot) collect(ctx context.Context) (own verdict, err error) {
 		cancel()
 	}
 	if err = s.reports.Wait(ctx, verdictReport, &own); err != nil {
+		s.found.Tell("standDown", id)
 		own, err = cutShort(err)
 	}
 	for _, post := range s.posts[1:] {

@@ -102,7 +102,7 @@ func Keystrokes(ctx context.Context, p *page.Page, aim Aim, text string, delay t
 		}
 		v, err := a.sendKeys(ctx, s, keys, len(batch))
 		if err != nil {
-			s.outlast(ctx)
+			s.giveUp(ctx)
 			return Typed{}, err
 		}
 		sent := len(batch) - v.Refused

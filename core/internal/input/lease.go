@@ -62,8 +62,11 @@ func (a *action) extendLease() bool {
 	return spent < lastLease || left > 0
 }
 
-// outlast holds back the reply of a call whose time ran out, until none of its input can land.
-func (s *spot) outlast(ctx context.Context) {
+// giveUp ends an attempt that failed. If the call's time ran out, it holds the reply back until none of the input can land.
+func (s *spot) giveUp(ctx context.Context) {
+	if !s.abandoned {
+		s.standDown()
+	}
 	cause := context.Cause(ctx)
 	if cause != nil && !errors.Is(cause, context.Canceled) && !errors.Is(cause, surface.ErrInterrupted) {
 		time.Sleep(time.Until(s.expires))
@@ -72,6 +75,7 @@ func (s *spot) outlast(ctx context.Context) {
 
 // abandon keeps the guards up until the events of a call that gave up have come and been swallowed.
 func (s *spot) abandon(last *devtools.Pending) {
+	s.abandoned = true
 	posts, id := s.posts, guardID{s.order.ID}
 	hands := s.page.Hands()
 	abandoned := map[*surface.Surface]*devtools.Pending{}

@@ -19,6 +19,8 @@ type spot struct {
 	order order
 	// expires is when the guard lets nothing pass any more.
 	expires time.Time
+	// abandoned says that the guards must stay, for events that are still on their way.
+	abandoned bool
 	// reports are those of the guard in the target's document.
 	reports *page.Reports
 	// typing says that its verdict comes only once the app's listeners have run.
