@@ -5,6 +5,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
 
 // Hands is where a session's last input left the mouse and the keyboard.
@@ -58,3 +59,29 @@ func (f Found) Gone() bool { return f.document.gone() }
 
 // Tell runs api[fn](args) in the target's document, and does not wait.
 func (f Found) Tell(fn string, args any) { f.document.tell(request{Fn: fn, Args: args}) }
+
+// Started is a call of the script that has been sent.
+type Started struct {
+	document *document
+	pending  *devtools.Pending
+}
+
+// Start is Call without the wait, so that other commands can share its round trip. Its arguments
+// must be of a kind that JSON can always encode.
+func (f Found) Start(fn string, args any) Started {
+	pending, _ := f.document.start(request{Fn: fn, Args: args}) // Only encoding can fail.
+	return Started{f.document, pending}
+}
+
+// Wait decodes the result, or fails with [surface.ErrDocumentGone].
+func (s Started) Wait(ctx context.Context, result any) error {
+	reply, err := collect[string](ctx, s.document, s.pending)
+	if err != nil {
+		return err
+	}
+	answer, err := s.document.parse(reply.Result.Value)
+	if err != nil {
+		return err
+	}
+	return codec.Unmarshal([]byte(answer.body), result)
+}
