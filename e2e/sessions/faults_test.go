@@ -205,6 +205,12 @@ func TestFloodsLeaveRepliesSmall(t *testing.T) {
 			map[string]string{"objects": "(0 errors)", "errors": "(179", "uncaught": "(19750 errors)", "rejections": "(19750 errors)"}[kind])
 	}
 
+	click(s, "#litter")
+	harness.Eventually(t, "the page can collect what it has logged", func() bool {
+		click(s, "#collect")
+		return app.After("collected ") == "true"
+	})
+
 	click(s, "#listen")
 	s.OK("electron_click", A{"selector": "button", "window": "Logged", "timeoutMs": 30000})
 	app.Saw("heard 4000")

@@ -1,5 +1,5 @@
 // Package soak runs random sequences of calls and faults against a model, and long runs against
-// limits on growth. They are short by default; SOAK=1 makes them long.
+// limits on growth. They are short by default; SOAK=1 makes them long, and SOAK_SEED is the model's first seed.
 package soak
 
 import (
@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -194,7 +195,8 @@ func TestNoSequenceOfFaultsMakesACallHangOrLie(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for seed := range uint64(scaled(2, 10)) {
+	first, _ := strconv.ParseUint(os.Getenv("SOAK_SEED"), 10, 32) // Unset is 0.
+	for seed := first; seed < first+uint64(scaled(2, 10)); seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			// Sockets are made in it, so its path must be short.
 			temp, err := os.MkdirTemp("", "soak")

@@ -174,3 +174,12 @@ func (s *Session) logFrom(from *surface.Surface, entry LogEntry) {
 		s.log(entry)
 	})
 }
+
+// releaseLogged lets the app collect the objects that it has logged, which DevTools
+// would keep for as long as their page lives. The caller holds the lock.
+func (r *run) releaseLogged() {
+	for id := range r.logging {
+		r.link.CDP.Session(id).Send("Runtime.releaseObjectGroup", map[string]string{"objectGroup": "console"})
+	}
+	clear(r.logging)
+}

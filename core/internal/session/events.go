@@ -43,8 +43,10 @@ func (s *Session) hearPage(r *run, event devtools.Event) {
 	switch event.Method {
 	case "Runtime.consoleAPICalled":
 		decoded(event, func(e consoleEvent) { s.logFrom(from, e.entry()) })
+		s.locked(func() { r.logging[event.SessionID] = true })
 	case "Runtime.exceptionThrown":
 		decoded(event, func(e exceptionEvent) { s.logFrom(from, e.entry()) })
+		s.locked(func() { r.logging[event.SessionID] = true })
 	case "Log.entryAdded":
 		decoded(event, func(e browserLogEvent) {
 			if e.Entry.Source != "worker" { // Workers are heard directly.

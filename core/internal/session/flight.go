@@ -101,8 +101,8 @@ func (s *Session) obstacle(f *flight) error {
 
 // gather lets the effects of an action arrive before its reply. It asks the main
 // process once, which costs no waiting, and then waits only for what has visibly begun.
-func (s *Session) gather(ctx context.Context, r *run) {
-	ctx, cancel := context.WithTimeout(ctx, gatherTime)
+func (s *Session) gather(ctx context.Context, r *run, deadline time.Time) {
+	ctx, cancel := context.WithTimeout(ctx, min(gatherTime, max(time.Until(deadline), probeTime)))
 	defer cancel()
 	var begun struct {
 		Loading []int `json:"loading"`

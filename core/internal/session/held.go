@@ -94,6 +94,7 @@ func (r *run) forgetClosed(navigated *surface.Surface) {
 	r.held = slices.DeleteFunc(r.held, func(h *heldDialog) bool {
 		return h.page != nil && (h.page.Closed() || (h.page == navigated && !h.page.HasWorld()))
 	})
+	maps.DeleteFunc(r.shown, func(at *surface.Surface, _ *Dialog) bool { return at.Closed() })
 	maps.DeleteFunc(r.leaving, func(at *surface.Surface, _ bool) bool { return at.Closed() })
 	maps.DeleteFunc(r.loading, func(at *surface.Surface, _ navigation) bool { return at.Closed() })
 	maps.DeleteFunc(r.pings, func(at *surface.Surface, _ ping) bool { return at != nil && at.Closed() })
@@ -251,6 +252,6 @@ func (s *Session) AnswerDialog(ctx context.Context, answer Answer, timeout time.
 	if err != nil && (!sent || !errors.Is(err, surface.ErrInterrupted)) {
 		return nil, err
 	}
-	s.gather(ctx, r)
+	s.gather(ctx, r, time.Now().Add(gatherTime))
 	return h.event.describe(), nil
 }

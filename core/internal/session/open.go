@@ -132,8 +132,7 @@ func (s *Session) start(ctx context.Context, connect func(context.Context) (*lin
 
 // adopt makes a link the session's current run and starts to listen to it.
 func (s *Session) adopt(lk *link.Link) *run {
-	r := &run{link: lk, leaving: map[*surface.Surface]bool{}, loading: map[*surface.Surface]navigation{}, pings: map[*surface.Surface]ping{}}
-	r.life, r.end = context.WithCancel(context.Background())
+	r := newRun(lk)
 	config := surface.Config{Conn: lk.CDP, Names: s.names, Launched: lk.Origin != nil, OnChange: func(navigated *surface.Surface) { s.reconcile(r, navigated) }}
 	if config.Launched {
 		config.OnWake = func(cdp *devtools.Session) { s.wake(r, cdp) }

@@ -15,9 +15,6 @@ func (s *Session) leaveToPerson(r *run, from *surface.Surface, e pageDialogEvent
 		if left = s.shared; !left {
 			return
 		}
-		if r.shown == nil {
-			r.shown = map[*surface.Surface]*Dialog{}
-		}
 		d := &Dialog{Type: e.Type, Message: shorten(e.Message, maxEffectText)}
 		r.shown[from.Root()] = d
 		s.effects.add(Effect{Kind: "dialog", Dialog: d})

@@ -86,6 +86,7 @@ func (s *Session) beat(r *run) {
 		case <-ticks.C:
 		}
 		s.locked(func() {
+			r.releaseLogged()
 			if r.blocker() != nil { // That silence is ours.
 				clear(r.pings)
 				return

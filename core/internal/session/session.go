@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
@@ -71,6 +73,8 @@ type run struct {
 	// loading holds every page that waits for its next document, however long.
 	loading map[*surface.Surface]navigation
 	pings   map[*surface.Surface]ping
+	// logging holds the DevTools sessions that have logged since the last beat.
+	logging map[target.SessionID]bool
 	// awaited counts the downloads, copies and file pickers whose effect is still to come.
 	awaited int
 	// attended is the webContents that the agent pretends has the focus.
@@ -83,6 +87,19 @@ type run struct {
 
 // ID is the session's id.
 func (s *Session) ID() string { return s.id }
+
+func newRun(lk *link.Link) *run {
+	r := &run{
+		link:    lk,
+		shown:   map[*surface.Surface]*Dialog{},
+		leaving: map[*surface.Surface]bool{},
+		loading: map[*surface.Surface]navigation{},
+		pings:   map[*surface.Surface]ping{},
+		logging: map[target.SessionID]bool{},
+	}
+	r.life, r.end = context.WithCancel(context.Background())
+	return r
+}
 
 func (s *Session) locked(do func()) {
 	s.mu.Lock()

@@ -98,11 +98,7 @@ func (t *Tree) findHosts(ctx context.Context) {
 }
 
 func (s *Surface) showsWebview(ctx context.Context) bool {
-	var reply struct {
-		Result struct {
-			Value bool `json:"value"`
-		} `json:"result"`
-	}
+	var reply devtools.Evaluation[bool]
 	world, err := s.World(ctx)
 	if err == nil {
 		err = s.CDP().Call(ctx, "Runtime.evaluate", map[string]string{"expression": hostsScript, "uniqueContextId": world.UniqueID}, &reply)
