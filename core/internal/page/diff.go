@@ -28,42 +28,39 @@ func (l *line) identity() identity {
 func compare(before, now *view, seenOnly bool) []change {
 	counts := func(l *line) bool { return l.seen || !seenOnly && l.kind == entryLine }
 	var changes []change
-	pair := func(old *line, at int) {
-		if l := &now.lines[at]; l.kind == entryLine && (old.flags != l.flags || old.value != l.value || old.box != l.box || old.name != l.name || seenOnly && old.shows != l.shows) {
+	pair := func(old, l *line) {
+		if l.kind == entryLine && (old.flags != l.flags || old.value != l.value || old.box != l.box || old.name != l.name || seenOnly && old.shows != l.shows) {
 			changes = append(changes, change{old, l})
 		}
 	}
 	// Most of a page stays in place, and needs no index.
-	same := 0
-	for ; same < min(len(before.lines), len(now.lines)); same++ {
-		old, l := &before.lines[same], &now.lines[same]
-		if old.identity() != l.identity() || counts(old) != counts(l) {
-			break
+	inPlace := func(at int) bool {
+		if at >= len(before.lines) || at >= len(now.lines) {
+			return false
 		}
-		if counts(l) {
-			pair(old, same)
-		}
+		old, l := &before.lines[at], &now.lines[at]
+		return counts(old) && counts(l) && old.identity() == l.identity()
 	}
-	waiting := make(map[identity][]int, len(before.lines)-same)
-	for at := same; at < len(before.lines); at++ {
-		if old := &before.lines[at]; counts(old) {
+	paired, stayed := make([]bool, len(before.lines)), make([]bool, len(now.lines))
+	waiting := map[identity][]int{}
+	for at := range before.lines {
+		if old := &before.lines[at]; inPlace(at) {
+			paired[at], stayed[at] = true, true
+		} else if counts(old) {
 			waiting[old.identity()] = append(waiting[old.identity()], at)
 		}
 	}
-	paired := make([]bool, len(before.lines))
-	for at := same; at < len(now.lines); at++ {
-		l := &now.lines[at]
-		if !counts(l) {
-			continue
-		}
-		if queue := waiting[l.identity()]; len(queue) > 0 {
+	for at := range now.lines {
+		if l := &now.lines[at]; stayed[at] {
+			pair(&before.lines[at], l)
+		} else if queue := waiting[l.identity()]; counts(l) && len(queue) > 0 {
 			paired[queue[0]], waiting[l.identity()] = true, queue[1:]
-			pair(&before.lines[queue[0]], at)
-		} else {
+			pair(&before.lines[queue[0]], l)
+		} else if counts(l) {
 			changes = append(changes, change{now: l})
 		}
 	}
-	for at := same; at < len(before.lines); at++ {
+	for at := range before.lines {
 		if old := &before.lines[at]; !paired[at] && counts(old) {
 			changes = append(changes, change{before: old})
 		}

@@ -46,8 +46,8 @@ function mayHideRoot(element, tag) {
   const custom = tag.includes('-');
   if (!(custom || HOST_TAGS.has(tag)) || shadowOf(element) || !(element instanceof HTMLElement)) return false;
   const last = probed.get(element);
-  if (element.firstChild) return last?.look !== lookOf(element);
-  const look = lookOf(element);
+  if (element.firstChild) return last?.look !== lookOf(element, custom);
+  const look = lookOf(element, custom);
   if (look < HEIGHT_WEIGHT && !custom) return false;
   if (last?.look !== look) return true;
   return (
@@ -68,9 +68,9 @@ function isVacant(element) {
 /**
  * A root that is attached after a probe changes the size of its host, or stops its children being drawn.
  * @param {HTMLElement} host
+ * @param {boolean} [custom]
  */
-function lookOf(host) {
-  const custom = isCustom(host);
+function lookOf(host, custom = isCustom(host)) {
   if (!custom && host.firstChild) return drawsFirstChild(host) ? -1 : -2;
   const defined = custom && host.matches(':defined');
   return host.offsetWidth + host.offsetHeight * HEIGHT_WEIGHT + (defined ? 0.5 : 0);

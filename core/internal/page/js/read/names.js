@@ -239,11 +239,11 @@ function hasGeneratedText() {
 /**
  * The text of a pseudo-element. After a slash, `content` gives the words for a name.
  * @param {Element} element
- * @param {string} pseudo
+ * @param {'::before' | '::after'} pseudo
  */
 function generatedText(element, pseudo) {
   if (!mayGenerateText(element)) return '';
-  const style = getComputedStyle(element, pseudo);
+  const style = styleOf(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === 'none' || style.visibility !== styleOf(element).visibility)
     return '';

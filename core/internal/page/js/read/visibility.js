@@ -1,16 +1,18 @@
 // Three senses of "visible": laid out (waits and actions), seen (text and expectations) and
 // exposed (the `visible` flag of a state).
 
-/** @type {WeakMap<Element, CSSStyleDeclaration>} */
-const styles = new WeakMap();
+/** By pseudo-element. @type {Record<string, WeakMap<Element, CSSStyleDeclaration>>} */
+const styles = { own: new WeakMap(), '::before': new WeakMap(), '::after': new WeakMap() };
 
 /**
  * The computed style. The object is live, and making one costs more than reading three properties.
  * @param {Element} element
+ * @param {'::before' | '::after'} [pseudo]
  */
-function styleOf(element) {
-  let style = styles.get(element);
-  if (!style) styles.set(element, (style = getComputedStyle(element)));
+function styleOf(element, pseudo) {
+  const kept = pseudo ? styles[pseudo] : styles.own;
+  let style = kept.get(element);
+  if (!style) kept.set(element, (style = getComputedStyle(element, pseudo)));
   return style;
 }
 
@@ -97,12 +99,12 @@ function takesRoom(element) {
  * @param {boolean} above The same for its parent.
  */
 function cutsOff(element, style, above) {
-  return clipsOff(element, style, above) || isTransformedAway(element, style);
+  return clipsOff(element, style, above) || isTransformedAway(element, style) || isFarOff(element, style);
 }
 
 /**
- * cutsOff() without transforms, which are slow to read. A walk asks about those only where
- * mayBeTransformedAway() holds.
+ * The part of cutsOff() that is quick to tell. A walk asks the rest only above a box for which
+ * mayBePutAway() holds.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {boolean} above
@@ -110,14 +112,16 @@ function cutsOff(element, style, above) {
 function clipsOff(element, style, above) {
   const { position } = style;
   if (position === 'absolute' || position === 'fixed') {
-    if (isOffStage(element, style, position)) return true;
+    if (position === 'fixed' && isFixedOutside(element)) return true;
     // What is taken out of the flow escapes a box, unless that box is what places it.
     const placer = above && element instanceof HTMLElement && element.offsetParent;
     if (placer && isFoldedAway(placer)) return true;
   } else if (above) return true;
-  if (style.overflow === 'visible' || !hasOwnBox(element, style)) return false;
+  if (style.overflow === 'visible') return false;
   const { width, height } = element.getBoundingClientRect();
-  return (height <= 1 && style.overflowY !== 'visible') || (width <= 1 && style.overflowX !== 'visible');
+  const shut =
+    (height <= 1 && style.overflowY !== 'visible') || (width <= 1 && style.overflowX !== 'visible');
+  return shut && hasOwnBox(element, style);
 }
 
 /**
@@ -167,20 +171,26 @@ function canScrollSideways(element, leftwards) {
 }
 
 /**
- * Whether a positioned element is where no scrolling can show it.
+ * Whether an element is fixed to the window, outside it.
  * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @param {string} position
  */
-function isOffStage(element, style, position) {
-  const quick = position === 'absolute' && element instanceof HTMLElement;
-  if (quick && element.offsetLeft > -999 && element.offsetTop > -999) return false;
+function isFixedOutside(element) {
   const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
   if (width === 0 || height === 0) return false;
   if (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return false;
-  const placer = element instanceof HTMLElement ? element.offsetParent : element.parentElement;
-  if (position === 'fixed' && !placer) return true;
-  // Nothing scrolls to before its start; a list that is scrolled far down only looks that way.
+  return !(element instanceof HTMLElement ? element.offsetParent : element.parentElement);
+}
+
+/**
+ * Whether an element is placed far before the start of its box, where nothing scrolls to. A list
+ * that is scrolled far down only looks that way.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isFarOff(element, style) {
+  if (style.position !== 'absolute' && style.position !== 'fixed') return false;
+  const { right, bottom, width, height } = element.getBoundingClientRect();
+  if (width === 0 || height === 0) return false;
   const before = (/** @type {string} */ offset, /** @type {number} */ size) =>
     parseFloat(offset) + size < -999;
   return (

@@ -63,7 +63,8 @@ function isClickable(element, role, inherited) {
   if (element instanceof HTMLLabelElement && element.control) return !isLaidOut(element.control);
   const inner = firstMarked(shadowOf(element) ?? element);
   if (!inner || !CONTROL_ROLES.has(roleOf(inner))) return true;
-  return !shadowOf(element) && fold(sourceText(element)) !== fold(sourceText(inner));
+  if (shadowOf(element) || !element.textContent) return false;
+  return fold(sourceText(element)) !== fold(sourceText(inner));
 }
 
 /** @param {Element} element */

@@ -38,6 +38,7 @@ class Lines {
   hosts = [];
   width = innerWidth;
   height = innerHeight;
+  scrolled = scrollY;
 
   /** @param {boolean} searching Whether only some entries are wanted, and no text. */
   constructor(searching) {
@@ -85,8 +86,7 @@ class Lines {
     if (!control && LEAF_ROLES.has(role) && (own.unexposed || own.pointer)) seen = false;
     const box = element.getBoundingClientRect();
     const cut =
-      own.cut ||
-      (seen && !this.searching && this.mayBeTransformedAway(box) && isFoldedAway(parentOf(element)));
+      own.cut || (seen && !this.searching && this.mayBePutAway(box) && isFoldedAway(parentOf(element)));
     // A checkbox is often put away, and drawn by its label.
     if ((cut && !labelsOf(element)?.some(isSeen)) || (tag === 'option' && dropDownOf(element))) seen = false;
     // Files can be given to a hidden input.
@@ -180,8 +180,8 @@ class Lines {
   }
 
   /** @param {DOMRect} box */
-  mayBeTransformedAway({ x, width, height }) {
-    return width === 0 || height === 0 || x + width <= 0 || x >= this.width;
+  mayBePutAway({ x, y, width, height }) {
+    return width === 0 || height === 0 || x + width <= 0 || x >= this.width || y + height <= -this.scrolled;
   }
 
   /** @param {DOMRect} box */

@@ -32,7 +32,7 @@ const LEAF_ROLES = wordSet('image separator progressbar');
  * @property {string} role
  * @property {Inherited} own
  * @property {number} start Its first line.
- * @property {boolean} ends Whether running text ends with it.
+ * @property {boolean | null} ends Whether running text ends with it; null if that is up to its style.
  * @property {boolean} gathers Whether it gets a line of its own if it turns out to be a row.
  * @property {boolean} speaks Whether its own text is listed.
  * @property {Node | null} next
@@ -130,13 +130,14 @@ class Walk extends Lines {
       if (drawn !== own.drawn) own = { ...own, drawn };
     }
     const shown = !this.searching && own.drawn !== ABSENT;
+    /** @type {boolean | null} */
     let breaks = shown;
     let cut = own.cut;
     if (shown && tag === 'table')
-      cut ||= this.mayBeTransformedAway(element.getBoundingClientRect()) && isFoldedAway(element);
+      cut ||= this.mayBePutAway(element.getBoundingClientRect()) && isFoldedAway(element);
     else if (shown && !BLOCK_TAGS.has(tag) && (own.cut || !FIELD_TAGS.has(tag))) {
       const style = styleOf(element);
-      breaks = listed || !isInline(element, style);
+      breaks = listed || (this.text ? !isInline(element, style) : null);
       cut = clipsOff(element, style, own.cut);
       // An editor takes its keys through a control of no size, so a box hides only what is in it.
       if (own.cut && !cut) own = { ...own, cut };
@@ -180,7 +181,7 @@ class Walk extends Lines {
       role,
       own,
       start,
-      ends: breaks || entered,
+      ends: entered || breaks,
       gathers: shown && !entered,
       speaks,
       next,
@@ -197,7 +198,7 @@ class Walk extends Lines {
       if (!/\S/.test(text)) return;
       // A cell is mostly placed by its row.
       const box = BLOCK_TAGS.has(element.localName) ? null : element.getBoundingClientRect();
-      if (box && this.mayBeTransformedAway(box) && isFoldedAway(element)) return;
+      if (box && this.mayBePutAway(box) && isFoldedAway(element)) return;
       this.textParent = box ? null : element;
       this.textMarks = box ? this.placed(box) : 0;
       this.textDepth = own.depth;
@@ -207,7 +208,7 @@ class Walk extends Lines {
 
   /** @param {Open} open */
   leave({ element, role, own, start, ends, gathers }) {
-    if (ends) this.flush();
+    if (this.text && (ends ?? !isInline(element))) this.flush();
     if (gathers && (ROW_ROLES.has(role) || this.rows.has(element))) {
       this.flush();
       this.gather(element, role === 'listitem' ? role : 'row', start, own.depth);
