@@ -219,7 +219,13 @@ func (s *Session) awaitContent(ctx context.Context, r *run) bool {
 			return false
 		}
 		f.surface = shown
-		err := s.fly(ctx, f, func(ctx context.Context) error { return showsContent(ctx, shown) })
+		err := s.fly(ctx, f, func(ctx context.Context) error {
+			err := showsContent(ctx, shown)
+			if err == nil {
+				s.memory.On(shown).Warm(ctx)
+			}
+			return err
+		})
 		if !errors.Is(err, surface.ErrDocumentGone) {
 			return err == nil
 		}

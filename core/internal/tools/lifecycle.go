@@ -72,13 +72,14 @@ func describeOpened(ctx context.Context, s *session.Session) opened {
 func describeLaunched(ctx context.Context, s *session.Session, ready bool) launched {
 	// The app has started, so these only improve the reply; a blocked app must not hold it up.
 	lk := s.Link()
-	asked := func(ctx context.Context) error { return s.Tree().Sync(ctx) }
-	if s.Main(ctx, time.Second, asked) != nil {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithCancel(ctx)
-		cancel()
+	asking, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	profile := make(chan link.Profile, 1)
+	go func() { profile <- lk.Profile(asking) }()
+	if s.Main(ctx, time.Second, s.Tree().Sync) != nil {
+		giveUp()
 	}
-	return launched{describeOpened(ctx, s), ready, lk.RuntimeSource, lk.Mode, lk.Profile(ctx)}
+	return launched{describeOpened(asking, s), ready, lk.RuntimeSource, lk.Mode, <-profile}
 }
 
 func (k *Kit) launch(ctx context.Context, a launchArgs) (launched, error) {
