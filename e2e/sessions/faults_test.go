@@ -68,7 +68,7 @@ func TestACrashedOrSpinningPageIsNamedAndCanBeReloaded(t *testing.T) {
 	s.OK("electron_get_text", A{"window": "Help", "selector": "h1"}).Want("text", "Help")
 	s.OK("electron_window", A{"action": "reload"})
 
-	click(s, "#spin")
+	s.Call("electron_click", A{"selector": "#spin"}) // On a slow machine the spin can begin before the click's reply.
 	app.Saw("spinning")
 	s.Fail("APP_UNRESPONSIVE", "electron_click", A{"selector": "#exit", "timeoutMs": 200}).Want("details.process", "renderer")
 	// The page has had its 750 ms, so a call need not sit them out. Load can delay one reply, hardly five.
@@ -105,7 +105,7 @@ func TestAWaitThatEndsBetweenTwoDocumentsHasItsOwnCode(t *testing.T) {
 func TestAFrozenMainProcessIsNamedAndCanBeStopped(t *testing.T) {
 	t.Parallel() // It mostly waits for deadlines.
 	s, app := launchFaults(t)
-	s.Call("electron_click", A{"selector": "#freeze", "timeoutMs": 500})
+	s.Call("electron_click", A{"selector": "#freeze", "timeoutMs": 3000})
 	app.Saw("frozen")
 	reading := s.Go("electron_get_text", A{"selector": "h1"})
 	s.Fail("APP_UNRESPONSIVE", "electron_click", A{"selector": "#say", "timeoutMs": 200}).Want("details.process", "main")

@@ -3,7 +3,7 @@
 // the effects that its next reply will carry. It keeps every call's deadline and
 // names the true cause when the app cuts a call short.
 //
-// It may import page, surface, link, mainagent, devtools and the SDK.
+// It may import page, network, surface, link, mainagent, devtools and the SDK.
 package session
 
 import (
