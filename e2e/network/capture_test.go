@@ -38,7 +38,13 @@ func TestRequestsAreCapturedWithTheirSecretsMasked(t *testing.T) {
 	app.want(`200 "real"`, "worker", "/api/from-worker")
 	captured(t, s, 1).Has("events.0.url", "from-worker")
 
-	for _, client := range []string{"node.fetch", "net.fetch", "net.request"} {
+	app.want("open", "socket", "/api/socket?token=hunter2")
+	captured(t, s, 1).Lacks("", "hunter2").Want("events.0.resourceType", "websocket").Want("events.0.status", 101).
+		Want("events.0.requestHeaders.cookie", "[redacted]")
+	app.want("error", "socket", "/api/broken")
+	captured(t, s, 1).Want("events.0.status", nil).Has("events.0.url", "ws://")
+
+	for _, client := range []string{"node.fetch", "net.fetch", "net.request", "node.http"} {
 		app.want(`200 "real"`, client, "/api/main?token=hunter2", A{"headers": headers})
 		captured(t, s, 1).Lacks("", "hunter2").Want("events.0.source", "main").Want("events.0.status", 200).
 			Want("events.0.requestHeaders.x-plain", "visible").Want("events.0.responseHeaders.content-type", "application/json")
@@ -49,6 +55,12 @@ func TestRequestsAreCapturedWithTheirSecretsMasked(t *testing.T) {
 	}
 	app.want(`200 "real"`, "net.request", "/api/login")
 	captured(t, s, 2).Want("events.0.status", 302).Has("events.1.url", "/api/me").Lacks("", "hunter2")
+
+	// One client that leads to another makes one request.
+	app.want("replaced", "use.net", "")
+	s.OK("network_stub", A{"urls": []string{"/never"}})
+	app.want("200 1", "node.fetch", "/api/echo", post("1"))
+	captured(t, s, 1)
 
 	app.want("opened", "window", "/api/at-once")
 	app.Saw(`first 200 "real"`)
@@ -67,13 +79,14 @@ func TestBodiesAreCapturedOnRequest(t *testing.T) {
 	s.Fail("BAD_ARGUMENT", "network_capture_start", A{"urls": []string{"/api/"}, "captureBodies": true, "maxBodyBytes": 1<<20 + 1})
 	s.OK("network_capture_start", A{"urls": []string{"/api/"}, "methods": []string{"post"}, "captureBodies": true, "maxBodyBytes": 10})
 	large := strings.Repeat("x", 200_000)
-	for _, client := range []string{"fetch", "node.fetch", "net.fetch", "net.request"} {
+	for _, client := range []string{"fetch", "node.fetch", "net.fetch", "net.request", "node.http"} {
 		app.want(`200 "real"`, client, "/api/a-get-is-not-captured")
 		app.want(`200 {"a":1}`, client, "/api/echo", post(`{"a":1}`))
 		app.want(`200 12345678€€`, client, "/api/echo", post(`12345678€€`))
 		app.want("200 "+large, client, "/api/echo", post(large))
 		app.want("200 pixels", client, "/api/image", A{"method": "POST"})
-		events := captured(t, s, 4).List("events")
+		app.want(`200 "real"`, client, "/api/zipped", A{"method": "POST"})
+		events := captured(t, s, 5).Has("events", `"responseBody":"\"real\""`).List("events")
 		for _, side := range []string{"request", "response"} {
 			events[0].Want(side+"Body", `{"a":1}`).Want(side+"BodyBytes", 7).Want(side+"BodyTruncated", nil)
 			events[1].Want(side+"Body", "12345678…[+6 bytes truncated]").Want(side+"BodyBytes", 14).Want(side+"BodyTruncated", true)

@@ -1,6 +1,7 @@
 package network_test
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/coder/websocket"
 
 	"github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
@@ -85,6 +88,15 @@ func (s *site) serveAPI(w http.ResponseWriter, r *http.Request) {
 	case "image":
 		w.Header().Set("Content-Type", "image/png")
 		fmt.Fprint(w, "pixels")
+	case "zipped":
+		w.Header().Set("Content-Encoding", "gzip")
+		zipped := gzip.NewWriter(w)
+		fmt.Fprint(zipped, `"real"`)
+		_ = zipped.Close()
+	case "socket":
+		if socket, err := websocket.Accept(w, r, nil); err == nil {
+			_ = socket.Close(websocket.StatusNormalClosure, "")
+		}
 	case "broken":
 		panic(http.ErrAbortHandler)
 	default:

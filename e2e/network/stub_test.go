@@ -22,25 +22,29 @@ func TestStubsAnswerInTheServersPlace(t *testing.T) {
 	for _, bad := range []A{{"abort": "failed", "status": 500}, {"status": 101}, {"headers": A{"x": "a\r\nSet-Cookie: b"}}, {"abort": "politely"}} {
 		s.Fail("BAD_ARGUMENT", "network_stub", stub("/api/", bad))
 	}
+	s.Fail("BAD_ARGUMENT", "network_stub", stub("wss://chat", A{"abort": "failed"})).Has("error", "WebSocket")
 	app.want(`200 "real"`, "fetch", "/api/a")
 	reached := app.hits.Load()
 
-	s.OK("network_stub", stub("/api/a?x=*", A{"status": 599, "body": "first ☃", "times": 5})).Want("stubbed", []string{"/api/a?x=*"}).Has("warning", "only a *")
+	s.OK("network_stub", stub("/api/a?x=*", A{"status": 599, "body": "first ☃", "times": 6})).Want("stubbed", []string{"/api/a?x=*"}).Has("warning", "only a *")
 	s.OK("network_stub", stub("/api/a", A{"body": "second", "methods": []string{"get"}}))
 	s.OK("network_stub", stub("/api/down", A{"abort": "connectionrefused"})).Want("abort", "connectionrefused")
 	s.OK("network_stub", stub("/api/", A{"status": 204}))
-	clients := []string{"fetch", "node.fetch", "net.fetch", "net.request", "worker"}
+	clients := []string{"fetch", "node.fetch", "net.fetch", "net.request", "node.http", "worker"}
 	for _, client := range clients {
 		app.want("200 second", client, "/api/a?x=1")
 		app.want("599 first ☃", client, "/api/a?x=*")
 	}
-	for _, client := range clients[:4] {
+	for _, client := range clients[:5] {
 		app.want("200 second", client, "/api/a?x=*")
 		app.want("204", client, "/api/a", post("{}"))
 		app.want("failed", client, "/api/down")
 	}
 
 	app.want("200 second", "kept.fetch", "/api/a")
+	app.want("failed ECONNREFUSED", "node.http", "/api/down")
+	s.OK("network_stub", stub("/slow", A{"delayMs": 600_000}))
+	app.want("failed too slow", "node.http", "/slow", A{"timeout": 1})
 
 	// Another origin needs a preflight, which the stub answers too.
 	other := httptest.NewTLSServer(http.NotFoundHandler())
@@ -67,6 +71,47 @@ func TestStubsAnswerInTheServersPlace(t *testing.T) {
 	s.OK("network_unstub", nil).Want("unstubbed", "all")
 	for _, client := range clients {
 		app.want(`200 "real"`, client, "/api/a")
+	}
+}
+
+func TestWorkersThatBelongToNoPageAreCapturedAndStubbed(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t, "--plugin", "network")
+	for _, runFirst := range []bool{true, false} {
+		app := launch(t, s, A{"profile": "fresh"})
+		if runFirst {
+			app.want("controlled", "register", "")
+			app.want(`200 "real"`, "shared", "/api/a")
+		}
+		reached := app.hits.Load()
+		s.OK("network_capture_start", A{"urls": []string{"/api/"}})
+		stubbed := s.OK("network_stub", stub("/api/a", A{"body": "stubbed"}))
+		if runFirst {
+			stubbed.Has("warning", "shared worker "+app.URL+"/worker.js")
+			app.want(`200 "real"`, "shared", "/api/a")
+			reached++
+		} else {
+			stubbed.Want("warning", nil)
+			app.want("controlled", "register", "")
+			app.want("200 stubbed", "shared", "/api/a")
+		}
+		captured(t, s, 1)
+		for range 2 {
+			app.want("200 stubbed", "fetch", "/proxied/a")
+			captured(t, s, 1).Want("events.0.url", app.URL+"/api/a").Want("events.0.windowId", nil)
+			app.want("stopped", "stop.workers", "")
+		}
+		if hits := app.hits.Load(); hits != reached {
+			t.Errorf("%d stubbed requests reached the server", hits-reached)
+		}
+		s.OK("network_unstub", nil)
+		s.OK("network_capture_stop", nil)
+		app.want(`200 "real"`, "fetch", "/proxied/a")
+		app.want("stopped", "stop.workers", "")
+		s.OK("network_stub", stub("/api/b", A{"body": "again"}))
+		app.want("200 again", "fetch", "/proxied/b")
+		app.want(`200 "real"`, "shared", "/api/a")
+		s.OK("electron_stop", nil)
 	}
 }
 

@@ -42,11 +42,13 @@ func TestEveryTransportCapturesAndStubs(t *testing.T) {
 	s.OK("electron_detach", nil)
 	app.want(`200 "real"`, "fetch", "/api/a")
 
+	app.want("controlled", "register", "")
 	s.OK("electron_inject", A{"pid": running.PID})
-	story("fetch", "node.fetch", "net.request")
+	story("fetch", "node.fetch", "node.http", "net.request")
+	app.want("201 1", "fetch", "/proxied/a")
 	s.OK("network_stub", stub("/other", A{})).Has("warning", "reference to fetch")
 	s.OK("electron_detach", nil)
-	for _, client := range []string{"fetch", "node.fetch", "net.request"} {
+	for _, client := range []string{"fetch", "node.fetch", "node.http", "net.request"} {
 		app.want(`200 "real"`, client, "/api/a")
 	}
 }

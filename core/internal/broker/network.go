@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/network"
@@ -39,17 +40,28 @@ func stubNetwork(ctx context.Context, b *Broker, a app, spec protocol.NetworkStu
 			return protocol.StubReach{}, refusal
 		}
 	}
-	reach, target := protocol.StubReach{Code: refusal == nil}, a.network()
+	var warnings []string
+	target := a.network()
 	if target.Unsteady = a.unsteady(ctx); target.Unsteady {
-		reach.Warning = "In an Electron 41 app whose main process was not hooked from its start, a stub may make other requests fail with net::ERR_FAILED, " +
-			"and it answers with status 0 if the app listens to webRequest."
+		warnings = append(warnings, "In an Electron 41 app whose main process was not hooked from its start, a stub may make other requests fail with net::ERR_FAILED, "+
+			"and it answers with status 0 if the app listens to webRequest.")
 	}
-	if target.Agent != nil && !a.Launched() {
-		reach.Warning = strings.TrimSpace(reach.Warning + " A reference to fetch that the main process took before the stub still reaches the real server.")
+	if target.Agent == nil {
+		warnings = append(warnings, "The main process is out of reach, so its requests still reach the real server.")
+	} else if !a.Launched() {
+		warnings = append(warnings, "A reference to fetch that the main process took before the stub still reaches the real server.")
 	}
-	return reach, b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, _ *kept) (removable, error) {
-		return b.services.Taps.Stub(ctx, target, spec, refusal == nil)
+	err := b.keep(ctx, a, spec.Hook, "", func(ctx context.Context, _ *kept) (removable, error) {
+		stub, err := b.services.Taps.Stub(ctx, target, spec, refusal == nil)
+		if err != nil {
+			return nil, err
+		}
+		if missed := stub.Missed(); len(missed) > 0 {
+			warnings = append(warnings, fmt.Sprintf("The shared worker %.200s still reaches the real server: only one that starts after the stub can be stubbed.", strings.Join(missed, ", ")))
+		}
+		return stub, nil
 	})
+	return protocol.StubReach{Code: refusal == nil, Warning: strings.Join(warnings, " ")}, err
 }
 
 func (a app) unsteady(ctx context.Context) bool {

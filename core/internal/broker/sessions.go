@@ -2,10 +2,8 @@ package broker
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/session"
@@ -13,11 +11,7 @@ import (
 	sdk "github.com/electron-stagewright/stagewright-go/plugin-sdk"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
-	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
-
-// probeTime is how long a renderer gets to show that it is alive.
-const probeTime = time.Second
 
 // app is the session that a request is aimed at.
 type app struct {
@@ -95,47 +89,15 @@ func onApp[R any](ctx context.Context, a app, work func(context.Context) (R, err
 }
 
 // throughout is onApp for work that waits for every renderer, unless it is in the main process.
-// The session watches only the renderers of one window, so a silent one elsewhere is looked for here.
-func throughout[R any](ctx context.Context, a app, world protocol.World, work func(context.Context) (R, error)) (R, error) {
+func throughout[R any](ctx context.Context, a app, world protocol.World, work func(context.Context) (R, error)) (result R, err error) {
 	if world == protocol.MainProcess {
 		return onApp(ctx, a, work)
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	probe := time.AfterFunc(max(a.patience(), session.DefaultTimeout)-probeTime, func() {
-		for ctx.Err() == nil {
-			if err := a.silentRenderer(ctx); err != nil {
-				cancel(err)
-			}
-		}
+	err = a.Throughout(ctx, a.patience(), func(ctx context.Context) (err error) {
+		result, err = work(ctx)
+		return err
 	})
-	defer probe.Stop()
-	return onApp(ctx, a, work)
-}
-
-// silentRenderer takes probeTime, and names a renderer that has not answered by then.
-func (a app) silentRenderer(ctx context.Context) error {
-	tree := a.Tree()
-	main := tree.Browser().Start("Browser.getVersion", nil)
-	pings := map[*surface.Surface]*devtools.Pending{}
-	for _, s := range tree.All() {
-		if s.HasWorld() {
-			pings[s] = s.CDP().Start("Runtime.getIsolateId", nil)
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, probeTime)
-	defer cancel()
-	<-ctx.Done()
-	if main.Wait(ctx, nil) != nil {
-		return nil //nolint:nilerr // The session reports a silent main process itself.
-	}
-	for s, ping := range pings {
-		if errors.Is(ping.Wait(ctx, nil), context.DeadlineExceeded) {
-			return tool.AppUnresponsive.Errorf("The page %.200s does not answer, and this needs every page.", s.URL()).
-				With("process", "renderer").With("surface_id", s.ID())
-		}
-	}
-	return nil
+	return result, err
 }
 
 // describeSession needs no grant: it tells which session a call means, and nothing of its content.

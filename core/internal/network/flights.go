@@ -2,8 +2,6 @@ package network
 
 import (
 	"cmp"
-	"context"
-	"encoding/base64"
 	"maps"
 	"math"
 	"net/http"
@@ -11,9 +9,6 @@ import (
 	"strings"
 	"time"
 
-	cdpnetwork "github.com/chromedp/cdproto/network"
-
-	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 )
 
@@ -76,94 +71,6 @@ func (f *flights) ensure(id string) *flight {
 func (f *flights) forget(id string) {
 	delete(f.young, id)
 	delete(f.old, id)
-}
-
-type request struct {
-	URL         string            `json:"url"`
-	Method      string            `json:"method"`
-	Headers     map[string]string `json:"headers"`
-	HasPostData bool              `json:"hasPostData"`
-	Entries     []struct {
-		Bytes []byte `json:"bytes"`
-	} `json:"postDataEntries"`
-}
-
-type response struct {
-	Status  int               `json:"status"`
-	Headers map[string]string `json:"headers"`
-}
-
-// networkEvent has what is read of any Network event.
-type networkEvent struct {
-	RequestID         string            `json:"requestId"`
-	Timestamp         float64           `json:"timestamp"`
-	Type              string            `json:"type"`
-	Request           request           `json:"request"`
-	Response          *response         `json:"response"`
-	HasExtraInfo      bool              `json:"hasExtraInfo"`
-	Redirect          *response         `json:"redirectResponse"`
-	RedirectExtraInfo bool              `json:"redirectHasExtraInfo"`
-	Headers           map[string]string `json:"headers"`
-	DataLength        int               `json:"dataLength"`
-	ErrorText         *string           `json:"errorText"`
-}
-
-func (t *tap) sent(from *tapped, e networkEvent) {
-	f := t.flights.ensure(e.RequestID)
-	if e.Redirect != nil {
-		f.response, f.onWire = e.Redirect, e.RedirectExtraInfo
-		t.endHop(from, e, f, nil, false)
-	}
-	f.watches, f.response, f.onWire, f.received = nil, nil, true, 0
-	// The address of such a request is its whole content, and nothing is sent.
-	if !strings.HasPrefix(e.Request.URL, "data:") {
-		f.watches = t.watching(e.Request.Method, e.Request.URL)
-	}
-	if len(f.watches) > 0 {
-		f.started, f.request = e.Timestamp, e.Request
-		f.exchange = protocol.Exchange{
-			Source: "renderer", WindowID: from.surface.WindowID(),
-			Method: e.Request.Method, URL: e.Request.URL, ResourceType: strings.ToLower(e.Type),
-		}
-	}
-}
-
-func (t *tap) sentOnWire(_ *tapped, e networkEvent) {
-	f := t.flights.ensure(e.RequestID)
-	f.wireRequests = append(f.wireRequests, e.Headers)
-}
-
-func (t *tap) receivedOnWire(_ *tapped, e networkEvent) {
-	if f := t.flights.find(e.RequestID); f != nil {
-		f.wireResponses = append(f.wireResponses, e.Headers)
-	}
-}
-
-func (t *tap) received(from *tapped, e networkEvent) {
-	if f := t.flights.find(e.RequestID); f != nil {
-		f.response, f.onWire, f.answered = e.Response, e.HasExtraInfo, answered{time.Now(), time.Now(), from, e}
-	}
-}
-
-func (t *tap) progressed(_ *tapped, e networkEvent) {
-	if f := t.flights.find(e.RequestID); f != nil {
-		f.received, f.answered.latest = f.received+e.DataLength, time.Now()
-	}
-}
-
-func (t *tap) ended(from *tapped, e networkEvent) {
-	f := t.flights.find(e.RequestID)
-	if f == nil {
-		return
-	}
-	if e.ErrorText == nil {
-		t.endHop(from, e, f, responseBody(from.cdp, e.RequestID, f.received), true)
-		return
-	}
-	if *e.ErrorText != "net::ERR_ABORTED" || !f.succeeded() {
-		f.response, f.exchange.Failure = nil, cmp.Or(f.blocked, *e.ErrorText, "request failed")
-	}
-	t.endHop(from, e, f, nil, true)
 }
 
 // succeeded is for a fetch that Chromium cancels because it can have no body, or its response was dropped unread.
@@ -230,13 +137,15 @@ func (f *flight) describe(live *flight, ended float64) protocol.Exchange {
 		}
 	}
 	exchange := f.exchange
-	exchange.DurationMs = max(0, math.Round((ended-f.started)*1e4)/10)
+	exchange.DurationMs = durationMs(f.started, ended)
 	exchange.RequestHeaders = lowered(f.request.Headers, wireRequest)
 	if f.response != nil {
 		exchange.Status, exchange.ResponseHeaders = f.response.Status, lowered(f.response.Headers, wireResponse)
 	}
 	return exchange
 }
+
+func durationMs(from, to float64) float64 { return max(0, math.Round((to-from)*1e4)/10) }
 
 // lowered joins sets of headers under lower-case names, without HTTP/2's pseudo-headers.
 func lowered(sets ...map[string]string) map[string]string {
@@ -248,61 +157,4 @@ func lowered(sets ...map[string]string) map[string]string {
 	}
 	maps.DeleteFunc(all, func(name, _ string) bool { return strings.HasPrefix(name, ":") })
 	return all
-}
-
-func requestBody(cdp *devtools.Session, id string, r request) bodyOf {
-	if !r.HasPostData {
-		return nil
-	}
-	return func(ctx context.Context, _ bool) *protocol.Body {
-		var data []byte
-		whole := len(r.Entries) > 0
-		for _, entry := range r.Entries {
-			data, whole = append(data, entry.Bytes...), whole && entry.Bytes != nil
-		}
-		if !whole { // It is large, or a Blob.
-			data = ask(ctx, cdp, cdpnetwork.CommandGetRequestPostData, id)
-		}
-		if len(data) == 0 {
-			return nil
-		}
-		return &protocol.Body{Head: data, Size: len(data)}
-	}
-}
-
-func responseBody(cdp *devtools.Session, id string, received int) bodyOf {
-	return func(ctx context.Context, wantsText bool) *protocol.Body {
-		if received > bufferPerBody || (received > 0 && !wantsText) {
-			return &protocol.Body{Size: received}
-		}
-		data := ask(ctx, cdp, cdpnetwork.CommandGetResponseBody, id)
-		switch {
-		case data != nil:
-			return &protocol.Body{Head: data, Size: len(data)}
-		case received > 0: // The renderer has let go of it.
-			return &protocol.Body{Size: received}
-		}
-		return nil
-	}
-}
-
-// ask returns a body that the renderer holds, or nil.
-func ask(ctx context.Context, cdp *devtools.Session, method, id string) []byte {
-	var reply struct {
-		Body     string `json:"body"`
-		PostData string `json:"postData"`
-		Base64   bool   `json:"base64Encoded"`
-	}
-	if cdp.Call(ctx, method, map[string]string{"requestId": id}, &reply) != nil {
-		return nil
-	}
-	text := reply.Body + reply.PostData
-	if !reply.Base64 {
-		return append([]byte{}, text...)
-	}
-	data, err := base64.StdEncoding.DecodeString(text)
-	if err != nil {
-		return nil
-	}
-	return data
 }

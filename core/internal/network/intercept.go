@@ -67,7 +67,7 @@ func (t *tap) paused(from *tapped, e pausedEvent) {
 	default:
 		answer := reply{s.spec.Status, readableBy(asked["origin"], s.spec.Headers), s.spec.Body}
 		if !t.Unsteady && strings.HasPrefix(e.Request.URL, "http") {
-			s.use(func() { t.divert(from, e, s.taps.relay.offer(located(answer, e.Request.URL)), answer) })
+			s.use(func() { t.divert(from, e, s.relay.offer(located(answer, e.Request.URL)), answer) })
 		} else {
 			s.use(func() { fulfil(from, e, answer) })
 		}

@@ -11,11 +11,15 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 )
 
-const mainModule = "network"
-
 var (
-	//go:embed js/requests.js
-	mainScript string
+	//go:embed js/exchange.js
+	exchangeScript string
+	//go:embed js/fetch.js
+	fetchScript string
+	//go:embed js/net.js
+	netScript string
+	//go:embed js/http.js
+	httpScript string
 	//go:embed js/steady.js
 	steadyScript string
 	//go:embed js/slot.js
@@ -28,15 +32,10 @@ func BootModules() []mainagent.Module {
 }
 
 // steady turns the remedy of js/steady.js on, before any interception. An app that was not launched refuses, and goes without.
-func (all *Taps) steady(ctx context.Context, app App) {
-	all.mu.Lock()
-	t := all.open[app.Tree]
-	all.mu.Unlock()
-	if app.Agent == nil || (t != nil && t.steadied.Load()) {
-		return
-	}
-	if err := app.Agent.Call(ctx, "network.steady", nil, nil); err == nil && t != nil {
-		t.steadied.Store(true)
+func (t *tap) steady(ctx context.Context) {
+	if t.Agent != nil && !t.steadied.Load() {
+		_ = t.Agent.Call(ctx, "network.steady", nil, nil) // See above.
+		t.steadied.Store(ctx.Err() == nil)
 	}
 }
 
@@ -48,7 +47,7 @@ type interest struct {
 	MaxBodyBytes int      `json:"maxBodyBytes"`
 }
 
-// mainAnswer is the Answer of js/requests.js.
+// mainAnswer is the Answer of js/exchange.js.
 type mainAnswer struct {
 	Failure    string            `json:"failure,omitzero"`
 	Status     int               `json:"status,omitzero"`
@@ -57,13 +56,16 @@ type mainAnswer struct {
 	Body       []byte            `json:"body"`
 }
 
-func (t *tap) loadMain() (unload func()) {
-	agent := t.Agent.Session()
-	stop := t.Agent.Listen(t.hearMain)
-	agent.Send("agent.load", mainagent.Module{Name: mainModule, Source: mainScript})
-	return func() {
-		stop()
-		agent.Send("agent.unload", map[string]string{"name": mainModule})
+// loadMain taps the main process's clients, which pass every request straight on while nobody has an interest.
+func (t *tap) loadMain() {
+	t.Agent.Listen(t.hearMain)
+	for _, module := range []mainagent.Module{
+		{Name: "network", Source: exchangeScript},
+		{Name: "network.fetch", Source: fetchScript},
+		{Name: "network.net", Source: netScript},
+		{Name: "network.http", Source: httpScript},
+	} {
+		t.loading = append(t.loading, t.Agent.Session().Start("agent.load", module))
 	}
 }
 
@@ -109,7 +111,11 @@ func (t *tap) answerMain(id int, method, url string) {
 	send := func(answer *mainAnswer) {
 		t.Agent.Session().Send("network.answer", map[string]any{"id": id, "answer": answer})
 	}
-	switch s := t.stubFor(method, url); {
+	s := t.stubFor(method, url)
+	if s != nil && s.spec.DelayMs > 0 {
+		t.Agent.Session().Send("network.held", map[string]int{"id": id})
+	}
+	switch {
 	case s == nil:
 		send(nil)
 	case s.abort.reason != "":

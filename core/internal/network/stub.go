@@ -48,8 +48,7 @@ type Stub struct {
 	abort abortion
 	// mayRunCode lets it answer what the app will execute.
 	mayRunCode bool
-	taps       *Taps
-	app        App
+	relay      *relay
 	tap        *tap
 
 	// These are guarded by tap.mu.
@@ -63,16 +62,19 @@ func (all *Taps) Stub(ctx context.Context, app App, spec protocol.NetworkStub, m
 		return nil, err
 	}
 	spec.Status, spec.Headers = cmp.Or(spec.Status, http.StatusOK), lowered(spec.Headers)
-	s := &Stub{spec: spec, mayRunCode: mayRunCode, taps: all, app: app, delayed: map[*time.Timer]func(){}}
+	t := all.on(app)
+	s := &Stub{spec: spec, mayRunCode: mayRunCode, relay: &all.relay, tap: t, delayed: map[*time.Timer]func(){}}
 	s.abort, _ = abortionOf(spec.Abort)
-	all.steady(ctx, app)
+	t.steady(ctx)
 	if err := all.relay.open(ctx); err != nil {
 		return nil, err
 	}
-	if err := all.change(ctx, app, func(t *tap) { s.tap, t.stubs = t, append(slices.Clip(t.stubs), s) }); err != nil {
+	told := t.change(func() { t.stubs, t.Unsteady = append(slices.Clip(t.stubs), s), t.Unsteady || app.Unsteady })
+	if err := t.settle(ctx, told); err != nil {
 		s.Remove(ctx)
 		return nil, err
 	}
+	t.awaitServices(ctx)
 	return s, nil
 }
 
@@ -81,6 +83,8 @@ func checkStub(spec protocol.NetworkStub) error {
 	switch {
 	case len(spec.URLs) == 0 || slices.Contains(spec.URLs, ""):
 		return tool.BadArgument.Errorf("A stub needs parts of URLs, none of them empty.")
+	case slices.ContainsFunc(spec.URLs, isSocket):
+		return tool.BadArgument.Errorf("A WebSocket cannot be stubbed: Chromium does not let DevTools intercept it.")
 	case spec.Abort != "" && !knownAbort:
 		return tool.BadArgument.Errorf("%.40q is no way to abort a request.", spec.Abort)
 	case spec.Status != 0 && (spec.Status < http.StatusOK || spec.Status > 599):
@@ -96,17 +100,22 @@ func checkStub(spec protocol.NetworkStub) error {
 	return nil
 }
 
+func isSocket(url string) bool {
+	return strings.HasPrefix(url, "ws://") || strings.HasPrefix(url, "wss://")
+}
+
 // Remove ends the stub. A request that it is delaying gets its answer now: it
 // must neither hang nor reach the server that the stub stood for.
 func (s *Stub) Remove(ctx context.Context) {
-	_ = s.taps.change(ctx, s.app, func(t *tap) { // The app was told; it need not answer.
-		t.stubs = without(t.stubs, s)
+	told := s.tap.change(func() {
+		s.tap.stubs = without(s.tap.stubs, s)
 		for timer, answer := range s.delayed {
 			timer.Stop()
 			answer()
 		}
 		clear(s.delayed)
 	})
+	_ = await(ctx, told) // An app that does not answer will get to it.
 }
 
 // stubFor returns the oldest stub that still matches a request, or nil.

@@ -6,6 +6,7 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -18,6 +19,7 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/mainagent"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol"
 )
 
 // A renderer keeps this much of its response bodies for us, and sends request bodies up to inlineBody unasked.
@@ -47,11 +49,12 @@ type Taps struct {
 // Close ends what the taps share.
 func (all *Taps) Close() { all.relay.close() }
 
-// tap is the watches and stubs of one app. It lasts while there are any.
+// tap is the watches and stubs of one app. It lasts as long as the app, and is idle while there are none.
 type tap struct {
 	App
-	life  context.Context
-	close func()
+	life context.Context
+	// loading is the loads of the main process's modules.
+	loading []*devtools.Pending
 	// finished holds ended requests until their bodies have been read.
 	finished chan func()
 	hurry    chan struct{}
@@ -67,64 +70,94 @@ type tap struct {
 
 // tapped is a DevTools target, and what has been turned on in it.
 type tapped struct {
-	surface           *surface.Surface
-	cdp               *devtools.Session
-	worker            bool
+	cdp *devtools.Session
+	// It has either a surface, of which it may be a dedicated worker, or is a shared worker.
+	surface *surface.Surface
+	worker  bool
+	shared  *surface.SharedWorker
+	// told and stopped are for a shared worker: its latest commands, and whether its thread has ended.
+	told    []*devtools.Pending
+	stopped bool
+	// missed marks a SharedWorker that is past interception, which Chromium sets up only at its start.
+	missed bool
+	// services is for a page, and primed for a service worker.
+	services *services
+	primed   *devtools.Pending
+
 	enabled, stubbing bool
 }
 
-// change edits an app's watches and stubs, and waits until the app has been told.
-// The app is told even if ctx has ended.
-func (all *Taps) change(ctx context.Context, app App, edit func(*tap)) error {
+// on returns an app's tap.
+func (all *Taps) on(app App) *tap {
 	all.mu.Lock()
-	t := all.open[app.Tree]
-	if t == nil {
-		t = newTap(app)
-		if all.open == nil {
-			all.open = map[*surface.Tree]*tap{}
-		}
-		all.open[app.Tree] = t
+	defer all.mu.Unlock()
+	if t := all.open[app.Tree]; t != nil {
+		return t
 	}
-	t.mu.Lock()
-	t.Unsteady = t.Unsteady || app.Unsteady
-	edit(t)
-	told := t.tellAll()
-	unused := t.unused()
-	t.mu.Unlock()
-	if unused {
+	life, end := context.WithCancel(context.Background())
+	t := &tap{App: app, life: life, targets: map[target.SessionID]*tapped{}, finished: make(chan func(), maxFinished), hurry: make(chan struct{}, 1)}
+	if all.open == nil {
+		all.open = map[*surface.Tree]*tap{}
+	}
+	all.open[app.Tree] = t
+	conn := app.Tree.Browser().Conn()
+	conn.Listen(t.hear)
+	app.Tree.OnTarget(func(s *surface.Surface, cdp *devtools.Session) { t.adopt(&tapped{surface: s, cdp: cdp}) })
+	app.Tree.OnWorker(func(s *surface.Surface, cdp *devtools.Session) { t.adopt(&tapped{surface: s, cdp: cdp, worker: true}) })
+	app.Tree.OnSharedWorker(t.takeShared)
+	if app.Agent != nil {
+		t.loadMain()
+	}
+	go func() {
+		defer end()
+		t.deliver(conn.Done())
+		all.mu.Lock()
+		defer all.mu.Unlock()
 		delete(all.open, app.Tree)
-		t.close()
-	}
-	all.mu.Unlock()
+	}()
+	return t
+}
 
+// settle waits until the whole app has a change that brought a watch or a stub.
+func (t *tap) settle(ctx context.Context, told []*devtools.Pending) error {
+	return cmp.Or(t.reachShared(ctx), await(ctx, t.loading), await(ctx, told))
+}
+
+// change edits the watches and stubs and tells the app. It returns the commands that are sure to be answered.
+func (t *tap) change(edit func()) (told []*devtools.Pending) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	edit()
+	for id, target := range t.targets {
+		switch {
+		case target.shared != nil:
+			if target.told = t.tell(target); t.unused() && !target.stopped {
+				t.resume(target)
+			}
+		case target.surface.Closed():
+			delete(t.targets, id)
+		case target.answers():
+			told = append(told, t.tell(target)...)
+		default:
+			t.tell(target)
+		}
+	}
+	if t.unused() {
+		t.flights = flights{}
+	}
+	if t.Agent != nil {
+		told = append(told, t.tellMain())
+	}
+	return told
+}
+
+func await(ctx context.Context, told []*devtools.Pending) error {
 	for _, pending := range told {
 		if err := pending.Wait(ctx, nil); err != nil && !surface.IsGone(err) {
 			return err
 		}
 	}
 	return nil
-}
-
-func newTap(app App) *tap {
-	t := &tap{App: app, targets: map[target.SessionID]*tapped{}, finished: make(chan func(), maxFinished), hurry: make(chan struct{}, 1)}
-	life, end := context.WithCancel(context.Background())
-	t.life = life
-	go t.deliver()
-	stops := []func(){
-		end,
-		app.Tree.Browser().Conn().Listen(t.hear),
-		app.Tree.OnTarget(func(s *surface.Surface, cdp *devtools.Session) { t.adopt(&tapped{surface: s, cdp: cdp}) }),
-		app.Tree.OnWorker(func(s *surface.Surface, cdp *devtools.Session) { t.adopt(&tapped{surface: s, cdp: cdp, worker: true}) }),
-	}
-	if app.Agent != nil {
-		stops = append(stops, t.loadMain())
-	}
-	t.close = func() {
-		for _, stop := range stops {
-			stop()
-		}
-	}
-	return t
 }
 
 func (t *tap) unused() bool { return len(t.watches) == 0 && len(t.stubs) == 0 }
@@ -136,29 +169,25 @@ func (t *tap) adopt(target *tapped) {
 	t.tell(target)
 }
 
-func (t *tap) tellAll() (told []*devtools.Pending) {
-	for id, target := range t.targets {
-		if target.surface.Closed() {
-			delete(t.targets, id)
-		} else if pending := t.tell(target); target.answers() {
-			told = append(told, pending...)
-		}
-	}
-	if t.Agent != nil {
-		told = append(told, t.tellMain())
-	}
-	return told
-}
-
 // answers is false for a target whose reply may be long in coming: a worker may compute for ever.
 func (target *tapped) answers() bool {
-	return !target.worker && !target.surface.Blank() && !target.surface.Crashed() && !target.surface.Closed()
+	s := target.surface
+	return s != nil && !target.worker && !s.Blank() && !s.Crashed() && !s.Closed()
+}
+
+// exchange begins the report of one of the target's requests.
+func (target *tapped) exchange(method, url, resourceType string) protocol.Exchange {
+	exchange := protocol.Exchange{Source: "renderer", Method: method, URL: url, ResourceType: resourceType}
+	if target.surface != nil {
+		exchange.WindowID = target.surface.WindowID()
+	}
+	return exchange
 }
 
 // tell brings one target in line with the watches and stubs.
 func (t *tap) tell(target *tapped) (told []*devtools.Pending) {
 	start := func(method string, params any) { told = append(told, target.cdp.Start(method, params)) }
-	// A worker's requests are intercepted by its page's session.
+	// A dedicated worker's requests are intercepted by its page's session.
 	stubbing := len(t.stubs) > 0 && !target.worker
 	enabled := len(t.watches) > 0 || stubbing
 	if enabled && !target.enabled {
@@ -170,6 +199,14 @@ func (t *tap) tell(target *tapped) (told []*devtools.Pending) {
 		// What the renderer has in its memory cache would never reach a stub.
 		start(cdpnetwork.CommandSetCacheDisabled, map[string]bool{"cacheDisabled": stubbing})
 	}
+	switch page := target.surface != nil; {
+	case page && stubbing && !target.stubbing:
+		target.services = newServices()
+		target.cdp.Send("ServiceWorker.enable", nil)
+	case page && !stubbing && target.stubbing:
+		target.services = nil
+		target.cdp.Send("ServiceWorker.disable", nil)
+	}
 	if stubbing {
 		start(fetch.CommandEnable, fetch.EnableParams{Patterns: t.patterns()})
 	} else if target.stubbing {
@@ -179,46 +216,8 @@ func (t *tap) tell(target *tapped) (told []*devtools.Pending) {
 		start(cdpnetwork.CommandDisable, nil)
 	}
 	target.enabled, target.stubbing = enabled, stubbing
+	target.missed = target.missed || (!stubbing && target.shared != nil && !target.shared.Service)
 	return told
-}
-
-func (t *tap) hear(event devtools.Event) {
-	switch event.Method {
-	case "Fetch.requestPaused":
-		on(t, event, t.paused)
-	case "Network.requestWillBeSent":
-		on(t, event, t.sent)
-	case "Network.requestWillBeSentExtraInfo":
-		on(t, event, t.sentOnWire)
-	case "Network.responseReceived":
-		on(t, event, t.received)
-	case "Network.responseReceivedExtraInfo":
-		on(t, event, t.receivedOnWire)
-	case "Network.dataReceived":
-		on(t, event, t.progressed)
-	case "Network.loadingFinished", "Network.loadingFailed":
-		on(t, event, t.ended)
-	case "Target.detachedFromTarget":
-		var gone devtools.Event
-		if event.Decode(&gone) == nil {
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			delete(t.targets, gone.SessionID)
-		}
-	}
-}
-
-// on handles an event of a tapped target, under the lock.
-func on[E any](t *tap, event devtools.Event, handle func(*tapped, E)) {
-	var params E
-	if event.Decode(&params) != nil {
-		return
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if target := t.targets[event.SessionID]; target != nil {
-		handle(target, params)
-	}
 }
 
 func without[T comparable](list []T, item T) []T {

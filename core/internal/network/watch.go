@@ -32,8 +32,6 @@ type Listener interface {
 type Watch struct {
 	spec     protocol.NetworkWatch
 	listener Listener
-	taps     *Taps
-	app      App
 	tap      *tap
 }
 
@@ -42,8 +40,9 @@ func (all *Taps) Watch(ctx context.Context, app App, spec protocol.NetworkWatch,
 	if spec.MaxBodyBytes < 0 || spec.MaxBodyBytes > maxBodyBytes {
 		return nil, tool.BadArgument.Errorf("maxBodyBytes may be at most %d.", maxBodyBytes)
 	}
-	w := &Watch{spec: spec, listener: listener, taps: all, app: app}
-	if err := all.change(ctx, app, func(t *tap) { w.tap, t.watches = t, append(slices.Clip(t.watches), w) }); err != nil {
+	t := all.on(app)
+	w := &Watch{spec: spec, listener: listener, tap: t}
+	if err := t.settle(ctx, t.change(func() { t.watches = append(slices.Clip(t.watches), w) })); err != nil {
 		w.Remove(ctx)
 		return nil, err
 	}
@@ -51,10 +50,8 @@ func (all *Taps) Watch(ctx context.Context, app App, spec protocol.NetworkWatch,
 }
 
 // Remove ends the watch. It does not wait for the app, whose requests go the same way with or without one.
-func (w *Watch) Remove(ctx context.Context) {
-	ctx, cancel := context.WithCancel(ctx)
-	cancel()
-	_ = w.taps.change(ctx, w.app, func(t *tap) { t.watches = without(t.watches, w) }) // The app was told; it need not answer.
+func (w *Watch) Remove(context.Context) {
+	w.tap.change(func() { w.tap.watches = without(w.tap.watches, w) })
 }
 
 // Flush returns once the listener has heard of every request that the app has
@@ -64,7 +61,7 @@ func (w *Watch) Flush(ctx context.Context) error {
 	var echoes []*devtools.Pending
 	t.mu.Lock()
 	for _, target := range t.targets {
-		if target.answers() {
+		if target.answers() || (target.shared != nil && !target.stopped) {
 			echoes = append(echoes, target.cdp.Start(runtime.CommandEvaluate, map[string]string{"expression": "0"}))
 		}
 	}
@@ -99,9 +96,6 @@ func (t *tap) watching(method, url string) (watches []*Watch) {
 	}
 	return watches
 }
-
-// bodyOf reads a body, or returns nil if it cannot. It reads no bytes unless wantsText.
-type bodyOf func(ctx context.Context, wantsText bool) *protocol.Body
 
 // finish queues an ended request for its watches. It is called under the lock, and describe later, without it.
 func (t *tap) finish(watches []*Watch, describe func() protocol.Exchange, request, response bodyOf) {
@@ -150,7 +144,7 @@ func (w *Watch) body(ctx context.Context, headers map[string]string, read bodyOf
 }
 
 // deliver keeps requests in the order in which they ended, though reading a body takes a round trip.
-func (t *tap) deliver() {
+func (t *tap) deliver(ended <-chan struct{}) {
 	for {
 		select {
 		case report := <-t.finished:
@@ -161,7 +155,7 @@ func (t *tap) deliver() {
 			for report(); len(t.finished) > 0; {
 				(<-t.finished)()
 			}
-		case <-t.life.Done():
+		case <-ended:
 			return
 		}
 	}

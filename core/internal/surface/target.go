@@ -116,6 +116,9 @@ func (t *Tree) attached(via cdptarget.SessionID, e targetEvent) {
 		return nil
 	})
 	switch {
+	case added == nil && t.offer(via, cdp, e):
+		cdp.Send("Runtime.runIfWaitingForDebugger", nil)
+		return
 	case added == nil:
 		resumed := cdp.Start("Runtime.runIfWaitingForDebugger", nil)
 		go func() {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	cdptarget "github.com/chromedp/cdproto/target"
 
@@ -71,6 +72,7 @@ type Hook func(s *Surface, cdp *devtools.Session)
 type Tree struct {
 	config Config
 	life   context.Context
+	taker  atomic.Pointer[func(SharedWorker) bool]
 
 	mu       sync.Mutex
 	changed  chan struct{}

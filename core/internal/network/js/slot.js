@@ -1,5 +1,5 @@
 // Many libraries keep a reference to fetch when they load, which a later patch of the global would
-// miss. So a launched app starts with a fetch that passes through a slot, which requests.js can fill.
+// miss. So a launched app starts with a fetch that passes through a slot, which fetch.js can fill.
 
 /** @type {import('../../mainagent/js/types').Install} */
 module.exports = (agent) => {
