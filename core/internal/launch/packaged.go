@@ -73,7 +73,10 @@ func (a *instance) loadAgent(url string, agent *mainagent.Agent, answered <-chan
 		}
 	}()
 	err := mainagent.Inspector{URL: url}.LoadAtFirstLine(ctx, a.run.space.core)
-	if err == nil && closed(answered) && !agent.Loaded() {
+	if agent.Loaded() {
+		return
+	}
+	if err == nil && closed(answered) {
 		err = errors.New("this version of Electron starts an app in a way that the server does not know")
 	}
 	if err != nil {

@@ -89,7 +89,7 @@ func (i Inspector) bootstrap(ctx context.Context, core string, channels Channels
 		return err
 	}
 	if tool.CDPDisconnected.Matches(err) {
-		return nil
+		return nil // The app has closed its inspector, which is the script's last step.
 	}
 	select {
 	case <-node.Conn().Done():
