@@ -97,6 +97,7 @@ func TestElectronDriver(t *testing.T) {
 	u.OK("get_value", on("#pass")).Want("value", "[redacted]")
 	u.OK("clear_input", on("#who"))
 	u.OK("keyboard_type", A{"text": "Bo", "focusSelector": "#who"})
+	u.OK("select_option", A{"selector": "#size", "label": "Small"}).Want("selected", []string{"s"}) // Not the option with that value.
 	u.OK("select_option", A{"selector": "#size", "label": "Large"}).Want("selected", []string{"l"})
 	u.OK("select_option", A{"selector": "#size", "index": 0}).Want("selected", []string{"s"})
 	u.OK("check", on("#gift"))

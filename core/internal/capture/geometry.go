@@ -9,13 +9,8 @@ import (
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 )
 
-// Rect is an area.
-type Rect struct {
-	X      float64 `json:"x" required:"true"`
-	Y      float64 `json:"y" required:"true"`
-	Width  float64 `json:"width" required:"true" above:"0"`
-	Height float64 `json:"height" required:"true" above:"0"`
-}
+// Rect is an area of a picture or a page.
+type Rect surface.Rect
 
 func (r Rect) scaled(by float64) Rect { return Rect{r.X * by, r.Y * by, r.Width * by, r.Height * by} }
 

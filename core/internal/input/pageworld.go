@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 
+	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 )
@@ -81,16 +82,7 @@ func (w pageWorld) everySet(ctx context.Context, _ string) (string, error) {
 }
 
 func (w pageWorld) edit(ctx context.Context, root string, e edit, places string) (edited, error) {
-	var reply struct {
-		Result struct {
-			Value edited `json:"value"`
-		} `json:"result"`
-		Thrown *struct {
-			Exception struct {
-				Description string `json:"description"`
-			} `json:"exception"`
-		} `json:"exceptionDetails"`
-	}
+	var reply devtools.Evaluation[edited]
 	err := w.call(ctx, "Runtime.callFunctionOn", map[string]any{
 		"objectId": root, "functionDeclaration": editorScript, "returnByValue": true, "silent": true,
 		"arguments": []any{map[string]edit{"value": e}, remoteObject{places}},

@@ -13,14 +13,6 @@ import (
 //go:embed js/layout.js
 var Module string
 
-// Rect is an area of a window's content, in device-independent pixels.
-type Rect struct {
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
 // Placement is where a webContents lies. Without an agent only the defaults
 // are known: visible, shown, a zoom of 1 and no ids or bounds.
 type Placement struct {

@@ -5,16 +5,13 @@ import (
 	"context"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect/relay"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
-
-type point struct {
-	X float64 `json:"x" required:"true"`
-	Y float64 `json:"y" required:"true"`
-}
 
 // selected is the arguments of an action that takes no ref.
 type selected struct {
@@ -41,9 +38,9 @@ type hoverArgs struct {
 
 type clickArgs struct {
 	hoverArgs
-	Button     string   `json:"button" enum:"left,right,middle"`
-	ClickCount *float64 `json:"clickCount"`
-	Position   *point   `json:"position" doc:"From the element's top left corner."`
+	Button     string         `json:"button" enum:"left,right,middle"`
+	ClickCount *float64       `json:"clickCount"`
+	Position   *surface.Point `json:"position" doc:"From the element's top left corner."`
 }
 
 type typeArgs struct {
@@ -157,24 +154,36 @@ func (d *driver) choose(ctx context.Context, a optionArgs) (A, error) {
 		choice = A{"values": []string{*a.Value}}
 	case a.Label == "" && a.Index != nil:
 		choice = A{"index": whole(a.Index)}
-	case a.Label != "" || a.Value != nil:
-		choice = A{"values": []string{a.Label}}
+	case a.Label != "":
+		choice = d.labelled(ctx, a.Selector, a.Label)
+	case a.Value != nil:
+		choice = A{"values": []string{""}}
 	default:
 		return nil, tool.BadArgument.Errorf("select_option needs at least one of value/label/index.")
 	}
 	return d.act(ctx, "select_option", a.target(), a.timed, choice, "selected")
 }
 
+// labelled names an option by its label. The core would prefer another whose value reads the same.
+func (d *driver) labelled(ctx context.Context, selector, label string) A {
+	// An option that is yet to come, and any failure, are left to the action.
+	options, _, _ := d.app.List(ctx, relay.Visible(selector)+" >> nth=0 >> option", relay.MostElements, nil)
+	if at := slices.IndexFunc(options, func(o relay.Element) bool { return o.Name == label }); at >= 0 {
+		return A{"index": at}
+	}
+	return A{"values": []string{label}}
+}
+
 type dragArgs struct {
-	From           point   `json:"from" required:"true"`
-	To             point   `json:"to" required:"true"`
-	Steps          float64 `json:"steps" default:"15"`
-	DetectSelector string  `json:"detectSelector" doc:"Report whether this element moved."`
-	FiberFallback  bool    `json:"fiberFallback" doc:"No effect: the drag is always the real mouse's."`
+	From           surface.Point `json:"from" required:"true"`
+	To             surface.Point `json:"to" required:"true"`
+	Steps          float64       `json:"steps" default:"15"`
+	DetectSelector string        `json:"detectSelector" doc:"Report whether this element moved."`
+	FiberFallback  bool          `json:"fiberFallback" doc:"No effect: the drag is always the real mouse's."`
 }
 
 func (d *driver) drag(ctx context.Context, a dragArgs) (A, error) {
-	watched := func() (*box, error) {
+	watched := func() (*surface.Rect, error) {
 		if a.DetectSelector == "" {
 			return nil, nil
 		}

@@ -84,5 +84,8 @@ func (d *driver) cleanUp(context.Context, none) (reply A, err error) {
 		}
 		r.album.last = 0
 	})
+	if err != nil && !tool.NotRunning.Matches(err) {
+		err = tool.BadArgument.Errorf("Not every screenshot could be deleted: %v.", err)
+	}
 	return reply, err
 }

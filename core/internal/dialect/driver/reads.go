@@ -7,6 +7,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dialect/relay"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -105,17 +106,10 @@ func (d *driver) text(ctx context.Context, a textArgs) (A, error) {
 	return A{"exists": true, "text": text}, nil
 }
 
-type box struct {
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
-func boxOf(b page.Box) *box { return &box{b.X, b.Y, b.W, b.H} }
+func boxOf(b page.Box) *surface.Rect { return &surface.Rect{X: b.X, Y: b.Y, Width: b.W, Height: b.H} }
 
 // box returns nil for an element that is absent.
-func (d *driver) box(ctx context.Context, t target) (*box, error) {
+func (d *driver) box(ctx context.Context, t target) (*surface.Rect, error) {
 	var geometry page.Geometry
 	args, err := d.aim(t, A{})
 	if err == nil {

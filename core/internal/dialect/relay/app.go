@@ -9,6 +9,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/core/internal/page"
+	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -205,22 +206,16 @@ func (a App) Pick(ctx context.Context, selector string, attributes []string) (El
 	return found[0], nil
 }
 
-// Point is a scroll position.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
 // Scroll moves an element, or else the page, to x and y where they are given, and then by dx and dy.
 // The move is sent as absolute, since a relative one without a target would turn the wheel where the mouse is.
-func (a App) Scroll(ctx context.Context, selector string, x, y *float64, dx, dy float64) (before, after Point, err error) {
+func (a App) Scroll(ctx context.Context, selector string, x, y *float64, dx, dy float64) (before, after surface.Point, err error) {
 	g, err := a.Geometry(ctx, selector)
 	if err != nil {
 		return before, after, err
 	}
-	before = Point{g.Scroll.X, g.Scroll.Y}
+	before = surface.Point{X: g.Scroll.X, Y: g.Scroll.Y}
 	var reply struct {
-		Position Point `json:"position"`
+		Position surface.Point `json:"position"`
 	}
 	err = a.First(ctx, "scroll", A{"selector": selector, "x": *cmp.Or(x, &before.X) + dx, "y": *cmp.Or(y, &before.Y) + dy}, &reply)
 	return before, reply.Position, err

@@ -1,5 +1,5 @@
 // Package relay is what the dialects share: the shape of their tables, and the way in which
-// their tools call the core's. It imports dispatch, session, page, confine and the SDK.
+// their tools call the core's. It imports dispatch, session, page, surface, confine and the SDK.
 package relay
 
 import (

@@ -86,7 +86,7 @@ function keyTakerOf(field) {
 function screenOf(field) {
   if (!(field instanceof HTMLTextAreaElement) || !isLaidOut(field)) return null;
   let screen = parentOf(field);
-  const squashed = screen?.clientHeight === 0 && getComputedStyle(screen).overflow === 'hidden';
+  const squashed = screen?.clientHeight === 0 && styleOf(screen).overflow === 'hidden';
   if (!squashed && field.offsetWidth > SPECK && field.offsetHeight > 2) return null;
   while (screen && !(screen.clientWidth > SPECK && screen.clientHeight > 2)) screen = parentOf(screen);
   return screen;
@@ -123,7 +123,7 @@ function editableText(host) {
   /** @type {string[]} */
   const lines = [];
   let line = '';
-  const breaksShow = getComputedStyle(host).whiteSpaceCollapse !== 'collapse';
+  const breaksShow = styleOf(host).whiteSpaceCollapse !== 'collapse';
   let propped = false;
   const endBlock = () => {
     if (line) lines.push(propped ? line.replace(/\n$/, '') : line);
@@ -131,7 +131,7 @@ function editableText(host) {
   };
   /** @param {Element} parent */
   const visit = (parent) => {
-    const { display, whiteSpaceCollapse } = getComputedStyle(parent);
+    const { display, whiteSpaceCollapse } = styleOf(parent);
     if (display === 'none' || parent.matches('.ProseMirror-widget, [data-slate-placeholder]')) return;
     const isBlock = !display.startsWith('inline') && display !== 'contents';
     if (isBlock) endBlock();

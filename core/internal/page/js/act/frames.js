@@ -31,7 +31,7 @@ api.throughFrame = ({ child, at: inner, width, force, order }) => {
 function contentBoxOf(element) {
   const box = element.getBoundingClientRect();
   const scale = Math.abs(box.width - element.offsetWidth) < 1 ? 1 : box.width / element.offsetWidth;
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   /** @param {string} side */
   const inset = (side) =>
     scale *

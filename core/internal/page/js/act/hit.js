@@ -81,7 +81,7 @@ function isInnerControl(element, hit) {
 function windowHandleAt(point) {
   if (window !== top) return null;
   /** @param {Element} element */
-  const regionOf = (element) => getComputedStyle(element).getPropertyValue('-webkit-app-region');
+  const regionOf = (element) => styleOf(element).getPropertyValue('-webkit-app-region');
   const stack = document.elementsFromPoint(point.x, point.y);
   stack.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1));
   // The list stops at shadow hosts, so what is hit inside one goes before it.

@@ -101,7 +101,7 @@ function insertPreformatted(host, text, whole) {
     span.parentNode?.normalize();
   }
   // Where line breaks show, the last one only props its line open: see editableText().
-  const propped = getComputedStyle(host).whiteSpaceCollapse !== 'collapse';
+  const propped = styleOf(host).whiteSpaceCollapse !== 'collapse';
   if (propped && text.endsWith('\n') && !span.nextSibling) span.after(document.createElement('br'));
   if (span.isConnected) selection.collapse(span.firstChild, text.length);
   else selection.collapse(host, host.childNodes.length);

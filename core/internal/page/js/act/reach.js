@@ -55,7 +55,7 @@ function boxesOf(element) {
 function unclipped({ left, top, right, bottom }, element) {
   const frames = [new DOMRect(0, 0, innerWidth, innerHeight)];
   for (let at = /** @type {Element | null} */ (element); at && at !== document.body; at = parentOf(at)) {
-    const { overflow, position, display } = getComputedStyle(at);
+    const { overflow, position, display } = styleOf(at);
     const clips = overflow !== 'visible' && display !== 'inline' && display !== 'contents';
     if (at !== element && at !== document.documentElement && clips) frames.push(at.getBoundingClientRect());
     if (position === 'fixed') break;

@@ -8,10 +8,10 @@
  */
 function scrollerAt(element, dx, dy) {
   const page = document.scrollingElement ?? document.documentElement;
-  const bodyIsPage = getComputedStyle(document.documentElement).overflow === 'visible';
+  const bodyIsPage = styleOf(document.documentElement).overflow === 'visible';
   for (; element && element !== document.documentElement; element = parentOf(element)) {
     if (element === document.body && bodyIsPage) break;
-    const { overflowX, overflowY } = getComputedStyle(element);
+    const { overflowX, overflowY } = styleOf(element);
     const across = /auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth;
     const down = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight;
     if ((across && (dx || !dy)) || (down && (dy || !dx))) return element;

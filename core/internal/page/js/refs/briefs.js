@@ -42,32 +42,38 @@ api.focused = () => {
  */
 api.list = (all, { limit, details, attributes, refs }) => {
   const places = new Map(all.slice(0, limit).map((element, at) => [element, at]));
-  const items = [...places.keys()].map((element) => ({
-    ...(refs ? enrolledBrief(element) : briefOf(element)),
-    bbox: boxOf(element),
-    password: isPassword(element),
-    details: !details
-      ? undefined
-      : {
-          tag: element.localName,
-          id: element.getAttribute('id') ?? '',
-          classes: [...element.classList],
-          text: clip(renderedText(element), 200),
-          value: controlValue(element)?.slice(0, 1000),
-          visible: isLaidOut(element),
-          parent: [...ancestorsOf(element)].map((each) => places.get(each)).find((at) => at !== undefined),
-          type: 'form' in element && 'type' in element ? element.type : undefined,
-          disabled: isDisabled(element),
-          invalid: element.matches(':invalid'),
-          selected: element.matches(':checked'),
-        },
-    attributes: attributes?.length
-      ? Object.fromEntries(
-          attributes
-            .filter((name) => element.hasAttribute(name))
-            .map((name) => [name, clip(element.getAttribute(name) ?? '', 1000)]),
-        )
-      : undefined,
-  }));
+  /** @param {Element} element */
+  const placeAround = (element) => {
+    for (const each of ancestorsOf(element)) if (places.has(each)) return places.get(each);
+    return undefined;
+  };
+  const items = [...places.keys()].map((element) =>
+    Object.assign(refs ? enrolledBrief(element) : briefOf(element), {
+      bbox: boxOf(element),
+      password: isPassword(element),
+      details: !details
+        ? undefined
+        : {
+            tag: element.localName,
+            id: element.getAttribute('id') ?? '',
+            classes: [...element.classList],
+            text: faceOf(element) === '' ? '' : clip(renderedText(element), 200),
+            value: controlValue(element)?.slice(0, 1000),
+            visible: isLaidOut(element),
+            parent: placeAround(element),
+            type: 'form' in element && 'type' in element ? element.type : undefined,
+            disabled: isDisabled(element),
+            invalid: element.matches(':invalid'),
+            selected: element.matches(':checked'),
+          },
+      attributes: attributes?.length
+        ? Object.fromEntries(
+            attributes
+              .filter((name) => element.hasAttribute(name))
+              .map((name) => [name, clip(element.getAttribute(name) ?? '', 1000)]),
+          )
+        : undefined,
+    }),
+  );
   return new Listing(JSON.stringify({ count: all.length, items }), { probe: suspectAny() });
 };
