@@ -38,7 +38,7 @@ func entryRows(b *bench) {
 		s.besideApp()
 		return s.visit("electron_attach", A{"port": s.port})
 	})
-	race("attach", row{title: "`electron_discover_running`"}, func(s *seat) float64 {
+	race("attach", row{title: "`electron_discover_running`", least: 15}, func(s *seat) float64 {
 		s.besideApp()
 		return took(says(s.do("electron_discover_running", A{"ports": []int{s.port}}), "/devtools/browser/"))
 	})

@@ -56,9 +56,17 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 	}
 
 	answers := make([]Running, len(ports))
-	var probes sync.WaitGroup
+	var apps []*electron
+	portsOf := map[*electron][]int{}
+	var looking sync.WaitGroup
+	looking.Go(func() {
+		apps = runningApps()
+		for _, app := range apps {
+			portsOf[app] = proctable.Ports(app.pid)
+		}
+	})
 	for at, port := range ports {
-		probes.Go(func() {
+		looking.Go(func() {
 			ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(search.TimeoutMs, 300))*time.Millisecond)
 			defer cancel()
 			if browser, err := askBrowser(ctx, local(host, port)); err == nil {
@@ -66,12 +74,7 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 			}
 		})
 	}
-	apps := runningApps()
-	portsOf := map[*electron][]int{}
-	for _, app := range apps {
-		portsOf[app] = proctable.Ports(app.pid)
-	}
-	probes.Wait()
+	looking.Wait()
 
 	found.Targets = slices.DeleteFunc(answers, func(answer Running) bool { return answer.Port == nil })
 	for _, app := range apps {

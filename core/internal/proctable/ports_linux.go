@@ -44,18 +44,15 @@ func (all listeners) askKernel() error {
 		return err
 	}
 	defer unix.Close(fd)
-	return errors.Join(all.dump(fd, unix.AF_INET), all.dump(fd, unix.AF_INET6))
-}
-
-func (all listeners) dump(fd int, family uint8) error {
-	const requestSize, portAt, inodeAt = 56, 4, 68 // Of inet_diag_req_v2, and in inet_diag_msg.
+	// Unlike its successor, the request TCPDIAG_GETSOCK covers IPv4 and IPv6 in one walk.
+	const getSockets = 18
+	const requestSize, statesAt = 60, 52 // inet_diag_req
+	const portAt, inodeAt = 4, 68        // inet_diag_msg
 	var request [unix.NLMSG_HDRLEN + requestSize]byte
 	binary.NativeEndian.PutUint32(request[0:], uint32(len(request)))
-	binary.NativeEndian.PutUint16(request[4:], unix.SOCK_DIAG_BY_FAMILY)
+	binary.NativeEndian.PutUint16(request[4:], getSockets)
 	binary.NativeEndian.PutUint16(request[6:], unix.NLM_F_REQUEST|unix.NLM_F_DUMP)
-	body := request[unix.NLMSG_HDRLEN:]
-	body[0], body[1] = family, unix.IPPROTO_TCP
-	binary.NativeEndian.PutUint32(body[4:], 1<<unix.BPF_TCP_LISTEN)
+	binary.NativeEndian.PutUint32(request[unix.NLMSG_HDRLEN+statesAt:], 1<<unix.BPF_TCP_LISTEN)
 	if _, err := unix.Write(fd, request[:]); err != nil {
 		return err
 	}
@@ -70,7 +67,7 @@ func (all listeners) dump(fd int, family uint8) error {
 		}
 		for _, message := range messages {
 			switch data := message.Data; {
-			case len(data) >= inodeAt+4 && message.Header.Type == unix.SOCK_DIAG_BY_FAMILY:
+			case len(data) >= inodeAt+4 && message.Header.Type == getSockets:
 				all.add(binary.NativeEndian.Uint32(data[inodeAt:]), binary.BigEndian.Uint16(data[portAt:]))
 			case len(data) >= 4 && message.Header.Type == unix.NLMSG_DONE && binary.NativeEndian.Uint32(data) == 0:
 				return nil

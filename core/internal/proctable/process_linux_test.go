@@ -45,10 +45,13 @@ func TestAProcessIsReadTruly(t *testing.T) {
 		t.Error("it is still seen after its end")
 	}
 
+	// Where the kernel answers, it must agree with the files.
+	fromKernel := listeners{}
+	refusal := fromKernel.askKernel()
 	fromFiles := listeners{}
 	fromFiles.readFiles()
 	link, _ := os.Readlink(pathOf(os.Getpid(), "fd/"+fmt.Sprint(inherited.Fd())))
-	if fromFiles[link] != port {
-		t.Errorf("the files give %s the port %d, not %d", link, fromFiles[link], port)
+	if fromFiles[link] != port || refusal == nil && fromKernel[link] != port {
+		t.Errorf("%s has the port %d in the files and %d from the kernel, not %d", link, fromFiles[link], fromKernel[link], port)
 	}
 }
