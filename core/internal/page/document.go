@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
+
+// choreLimit ends work that belongs to a document rather than to a call, should the document never answer.
+const choreLimit = 10 * time.Minute
 
 // document is one document of a surface, with our script in it.
 type document struct {
@@ -18,10 +22,12 @@ type document struct {
 	world   surface.World
 	cdp     *devtools.Session
 
-	servesInternals atomic.Bool
+	// internals is set when the script first needs ElementInternals, and closed when it can ask for them.
+	internals atomic.Pointer[chan struct{}]
 
-	loading sync.Mutex
-	parts   []*devtools.Pending // of the script, as far as they have been sent
+	loading  sync.Mutex
+	nextPart part
+	loads    []*devtools.Pending
 
 	// These are guarded by memory.mu.
 	spans  []span // ordered by id
@@ -102,9 +108,9 @@ func collect[V any](ctx context.Context, d *document, pending *devtools.Pending)
 		return reply, nil
 	}
 	d.loading.Lock()
-	parts := d.parts
+	loads := d.loads
 	d.loading.Unlock()
-	for _, sent := range parts { // A part that failed to load is the true cause.
+	for _, sent := range loads { // A part that failed to load is the true cause.
 		var load devtools.Evaluation[codec.Raw]
 		if sent.Wait(ctx, &load) == nil && load.Thrown != nil {
 			reply.Thrown = load.Thrown

@@ -9,39 +9,67 @@ import (
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
-	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 )
 
 //go:embed js/internals.page.js
 var internalsScript string
 
-// leavePatience is how long a page gets to take js/internals.page.js out again.
-const leavePatience = 500 * time.Millisecond
+const (
+	// largestSearchedHeap keeps the search for ElementInternals, which stops the page, to about a second.
+	largestSearchedHeap = 64 << 20
+	// leavePatience is how long a page gets to take js/internals.page.js out again.
+	leavePatience = 500 * time.Millisecond
+)
 
-// openInternals lets the script ask custom elements for their ElementInternals. A component may keep
-// those where no script can reach, so the ones that exist are looked up in the heap, once.
+// openInternals lets the script ask custom elements for their ElementInternals. The work is done once,
+// belongs to the document, and ends with it.
 func (d *document) openInternals(ctx context.Context) error {
-	group, release := d.group()
-	defer release()
-	if err := unlessRefused(surface.Explain(d.serveInternals(ctx, group))); err != nil {
-		return err
+	if done := make(chan struct{}); d.internals.CompareAndSwap(nil, &done) {
+		go func() {
+			defer close(done)
+			ctx, cancel := context.WithTimeout(context.Background(), choreLimit)
+			defer cancel()
+			// It fails in a document that has gone, or has broken the built-ins that it needs. Custom
+			// elements are then known by their attributes alone.
+			_ = d.serveInternals(ctx)
+			d.tell(request{Fn: "useInternals", Args: d.memory.global})
+		}()
 	}
-	d.servesInternals.Store(true)
-	d.tell(request{Fn: "useInternals", Args: d.memory.global})
-	return nil
+	select {
+	case <-*d.internals.Load():
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
-// serveInternals starts js/internals.page.js. In a page that has broken what that needs, custom
-// elements are known by their attributes alone.
-func (d *document) serveInternals(ctx context.Context, group string) error {
+// serveInternals starts js/internals.page.js. A component may keep its internals where no script can
+// reach, so those that exist already are looked up in the heap.
+func (d *document) serveInternals(ctx context.Context) error {
 	world, err := d.surface.MainWorld(ctx)
 	if err != nil {
 		return err
 	}
-	var prototype devtools.Evaluation[codec.Raw]
-	params := evaluateParams{Expression: "ElementInternals.prototype", UniqueContextID: world.UniqueID, ObjectGroup: group, Silent: true}
-	if err := d.cdp.Call(ctx, "Runtime.evaluate", params, &prototype); err != nil || prototype.Thrown != nil {
+	group, release := d.group()
+	defer release()
+	object := func(expression string) (string, error) {
+		params := evaluateParams{Expression: expression, UniqueContextID: world.UniqueID, ObjectGroup: group, Silent: true}
+		reply, err := collect[codec.Raw](ctx, d, d.cdp.Start("Runtime.evaluate", params))
+		return reply.Result.ObjectID, err
+	}
+	adopt, err := object("(" + strings.TrimRight(internalsScript, ";\r\n") + `)("` + d.memory.global + `")`)
+	if err != nil || adopt == "" {
+		return err
+	}
+	var heap struct {
+		Used float64 `json:"usedSize"`
+	}
+	if err := d.cdp.Call(ctx, "Runtime.getHeapUsage", nil, &heap); err != nil || heap.Used > largestSearchedHeap {
+		return err
+	}
+	prototype, err := object("ElementInternals.prototype")
+	if err != nil {
 		return err
 	}
 	var found struct {
@@ -49,14 +77,12 @@ func (d *document) serveInternals(ctx context.Context, group string) error {
 			ID string `json:"objectId"`
 		} `json:"objects"`
 	}
-	if err := d.cdp.Call(ctx, "Runtime.queryObjects", map[string]string{"prototypeObjectId": prototype.Result.ObjectID, "objectGroup": group}, &found); err != nil {
+	if err := d.cdp.Call(ctx, "Runtime.queryObjects", map[string]string{"prototypeObjectId": prototype, "objectGroup": group}, &found); err != nil {
 		return err
 	}
 	return d.cdp.Call(ctx, "Runtime.callFunctionOn", map[string]any{
-		"objectId":            found.Objects.ID,
-		"functionDeclaration": strings.TrimRight(internalsScript, ";\r\n"),
-		"arguments":           []map[string]string{{"value": d.memory.global}, {"objectId": found.Objects.ID}},
-		"silent":              true,
+		"objectId": adopt, "functionDeclaration": "function (all) { this(all) }", "silent": true,
+		"arguments": []map[string]string{{"objectId": found.Objects.ID}},
 	}, nil)
 }
 
@@ -69,7 +95,7 @@ func (m *Memory) Leave() {
 	m.mu.Unlock()
 	var leaving []*devtools.Pending
 	for _, d := range documents {
-		if d.servesInternals.Load() && !d.gone() {
+		if d.internals.Load() != nil && !d.gone() {
 			pending, _ := d.start(request{Fn: "leaveInternals"}) // It has no arguments to encode.
 			leaving = append(leaving, pending)
 		}

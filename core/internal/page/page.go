@@ -39,6 +39,7 @@ type Memory struct {
 
 // NewMemory returns the memory of a new session.
 func NewMemory(options Options) *Memory {
+	go script() // It takes milliseconds, and is done before the app is up.
 	return &Memory{
 		options:   options,
 		global:    "stagewright" + rand.Text()[:8],

@@ -31,7 +31,9 @@ func (d *document) probe() {
 	go func() {
 		defer close(done)
 		defer release()
-		opened := d.openRoots(context.Background(), described, group)
+		ctx, cancel := context.WithTimeout(context.Background(), choreLimit)
+		defer cancel()
+		opened := d.openRoots(ctx, described, group)
 		if earlier != nil {
 			<-earlier
 		}

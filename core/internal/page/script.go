@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -28,9 +29,12 @@ const (
 
 var partFolders = [...]string{readPart: "js/read", refsPart: "js/refs", actPart: "js/act"}
 
+// starter names the function that runs the first part, and gives the object that the server calls.
+const starter = "stagewrightStart"
+
 // pageScript is the script as it is sent.
 type pageScript struct {
-	// sources are expressions. The first gives the object that the server calls.
+	// sources has an expression that defines starter, and then the later parts as string literals.
 	sources [len(partFolders)]string
 	// homes has the part that declares each function of api.
 	homes map[string]part
@@ -52,7 +56,10 @@ var script = sync.OnceValue(func() *pageScript {
 			name, _, _ := strings.Cut(rest, " =")
 			s.homes[name] = part(at)
 		}
-		s.sources[at] = "(() => {'use strict';\n" + code.String() + "exposed.extend = (source) => void eval(source); return exposed})()"
+		function := "(function () {'use strict';\n" + code.String() + "exposed.extend = (source) => void eval(source); return exposed})"
+		if s.sources[at] = "void (globalThis." + starter + " = " + function + ")"; part(at) != readPart {
+			s.sources[at] = string(codec.AppendQuote(nil, function+"()"))
+		}
 	}
 	return s
 })
@@ -71,14 +78,23 @@ func (r request) part() part {
 func (d *document) load(last part) {
 	d.loading.Lock()
 	defer d.loading.Unlock()
-	for next := part(len(d.parts)); next <= last; next++ {
-		source := script().sources[next]
-		if next == readPart {
-			source = "void (globalThis." + d.memory.global + " = " + source + ")"
+	for ; d.nextPart <= last; d.nextPart++ {
+		source := script().sources[d.nextPart]
+		if d.nextPart == readPart {
+			// Without the session's name in it, the source is one that V8 may have compiled before.
+			d.loads = append(d.loads, d.cdp.Start("Runtime.evaluate", d.expression(source)))
+			source = "void (globalThis." + d.memory.global + " = " + starter + "())"
 		} else {
-			source = d.memory.global + ".extend(" + string(codec.AppendQuote(nil, source)) + ")"
+			source = d.memory.global + ".extend(" + source + ")"
 		}
-		d.parts = append(d.parts, d.cdp.Start("Runtime.evaluate", d.expression(source)))
+		d.loads = append(d.loads, d.cdp.Start("Runtime.evaluate", d.expression(source)))
+	}
+}
+
+// Warm sends the first part and runs it once, without waiting, so that the first read finds it compiled.
+func (p *Page) Warm(ctx context.Context) {
+	if d, err := p.memory.document(ctx, p.surface); err == nil { // A failure is the first read's to report.
+		d.tell(request{Fn: "present", Aim: &aim{Selector: ":root"}})
 	}
 }
 

@@ -4,26 +4,34 @@
 
 /**
  * @param {string} channel The type of the question. The other events' types start with it.
- * @param {ElementInternals[]} existing Those that were attached before now.
+ * @returns {((existing: ElementInternals[]) => void) | undefined} Takes the internals that were attached
+ *   before now. It is missing when no element shows a sign of having any.
  */
-(channel, existing) => {
+(channel) => {
   const FIELDS =
     `Label Description Placeholder Level Checked Selected Expanded Pressed Disabled Hidden ReadOnly
     Required Invalid Busy ValueNow ValueText`.split(/\s+/);
+  /** @type {WeakSet<Element>} */
+  const served = new WeakSet();
 
   /**
    * @param {Element} element
    * @param {any} internals
    */
   function serve(element, internals) {
+    if (served.has(element)) return;
+    served.add(element);
     const answer = () => {
-      /** @type {Record<string, string | null>} */
-      const said = { role: internals.role };
-      for (const field of FIELDS) said[`aria-${field.toLowerCase()}`] = internals[`aria${field}`];
-      /** @type {Element[] | null} */
-      const labels = internals.ariaLabelledByElements;
-      if (labels?.length) said['aria-label'] = labels.map((label) => label.textContent).join(' ');
-      element.dispatchEvent(new CustomEvent(`${channel}Answer`, { detail: JSON.stringify(said) }));
+      // Names and values by turns, without JSON, which the page may have replaced.
+      let detail = '';
+      /** @type {(name: string, value: string | null) => void} */
+      const say = (name, value) => void (value !== null && (detail += `${name}\0${value}\0`));
+      say('role', internals.role);
+      for (const field of FIELDS) say(`aria-${field.toLowerCase()}`, internals[`aria${field}`] ?? null);
+      let label = '';
+      for (const part of internals.ariaLabelledByElements ?? []) label += ` ${part.textContent}`;
+      say('aria-label', label || null);
+      element.dispatchEvent(new CustomEvent(`${channel}Answer`, { detail }));
     };
     EventTarget.prototype.addEventListener.call(element, channel, answer);
   }
@@ -56,8 +64,13 @@
     elements.forEach((each, at) => numbers[at] && serve(each, rootless[numbers[at] - 1]));
   }
 
-  for (const internals of existing) if (internals.shadowRoot) serve(internals.shadowRoot.host, internals);
-  pair(existing.filter((internals) => !internals.shadowRoot));
+  /** @param {unknown} type */
+  function attachesInternals(type) {
+    for (; typeof type === 'function'; type = Object.getPrototypeOf(type)) {
+      if (Function.prototype.toString.call(type).includes('attachInternals')) return true;
+    }
+    return false;
+  }
 
   const { prototype } = HTMLElement;
   const original = prototype.attachInternals;
@@ -73,4 +86,20 @@
     if (prototype.attachInternals === watched) prototype.attachInternals = original;
   };
   addEventListener(`${channel}Leave`, leave, { once: true });
+
+  // Most components keep their internals in a property.
+  const elements = customElementsIn(document);
+  for (const element of elements) {
+    const values = Reflect.ownKeys(element).map(
+      (key) => Object.getOwnPropertyDescriptor(element, key)?.value,
+    );
+    const internals = values.find((value) => value instanceof ElementInternals);
+    if (internals) serve(element, internals);
+  }
+  const types = new Set(elements.map((each) => each.constructor));
+  if (!elements.some((each) => served.has(each)) && ![...types].some(attachesInternals)) return;
+  return (existing) => {
+    for (const internals of existing) if (internals.shadowRoot) serve(internals.shadowRoot.host, internals);
+    pair(existing.filter((internals) => !internals.shadowRoot));
+  };
 };

@@ -7,7 +7,7 @@ class NeedsInternals extends Error {}
 /** The type of the event that asks. */
 let internalsChannel = '';
 
-/** @returns {Map<Element, Record<string, string | null> | null>} */
+/** @returns {Map<Element, Record<string, string | undefined> | null>} */
 function newInternalsIndex() {
   return new Map();
 }
@@ -24,7 +24,13 @@ function internalsOf(element) {
   }
   const index = perTask(newInternalsIndex);
   if (!index.has(element)) {
-    const hear = (/** @type {any} */ { detail }) => index.set(element, JSON.parse(detail));
+    const hear = (/** @type {any} */ { detail }) => {
+      const parts = String(detail).split('\0');
+      index.set(
+        element,
+        Object.fromEntries(parts.flatMap((value, at) => (at % 2 ? [[parts[at - 1], value]] : []))),
+      );
+    };
     index.set(element, null);
     element.addEventListener(`${internalsChannel}Answer`, hear);
     element.dispatchEvent(new Event(internalsChannel));
@@ -39,8 +45,7 @@ function internalsOf(element) {
  * @param {string} name
  */
 function aria(element, name) {
-  const said = element.getAttribute(name) ?? internalsOf(element)?.[name];
-  return typeof said === 'string' ? said : null;
+  return element.getAttribute(name) ?? internalsOf(element)?.[name] ?? null;
 }
 
 /** @param {string} channel */
