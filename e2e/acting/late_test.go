@@ -4,19 +4,17 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"testing"
-	"time"
 
 	"github.com/electron-stagewright/stagewright-go/e2e/harness"
 )
 
-// brake returns a script in which hang() blocks the page until release is called, and stall(ms) for a time.
+// brake returns a script in which stall(ms) blocks the page for a time, and hang(ms) then also until
+// release is called. The usual time outlasts any lease.
 func brake(t *testing.T) (script string, release func()) {
 	t.Helper()
-	const outlastsAnyLease = 600 * time.Millisecond
 	released := make(chan struct{}, 1)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
-		time.Sleep(outlastsAnyLease)
 		select {
 		case <-released:
 		case <-t.Context().Done():
@@ -24,8 +22,9 @@ func brake(t *testing.T) (script string, release func()) {
 	}))
 	t.Cleanup(site.Close)
 	return `<script>
-		function stall(ms) { saw('stalling'); for (const end = Date.now() + ms; Date.now() < end; ); }
-		function hang() { saw('hanging'); const wait = new XMLHttpRequest(); wait.open('POST', '` + site.URL + `', false); wait.send(); }
+		function spin(ms) { for (const end = Date.now() + ms; Date.now() < end; ); }
+		function stall(ms) { saw('stalling'); spin(ms); }
+		function hang(ms = 600) { saw('hanging'); spin(ms); const wait = new XMLHttpRequest(); wait.open('POST', '` + site.URL + `', false); wait.send(); }
 	</script>`, func() { released <- struct{}{} }
 }
 
@@ -34,8 +33,9 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 	script, release := brake(t)
 	app := s.Page(script + `<script>addEventListener('pointerdown', (event) => saw('pressed', event.target.id), true)</script>
 		<button id=late disabled>Late</button> <button id=enable onclick="late.disabled = false">Enable</button>
-		<button id=sticky onpointerover="this.onpointerover = null; hang()">Sticky</button>
+		<button id=sticky onpointerover="this.onpointerover = null; hang(60)">Sticky</button>
 		<button id=stuck onpointerover="this.onpointerover = null; hang()">Stuck</button>
+		<button id=soon onclick="setTimeout(hang)">Soon</button>
 		<button id=heavy onclick="hang()">Heavy</button>
 		<button id=slow onpointerover="this.onpointerover = null; stall(300)">Slow</button>
 		<button id=dull onmousedown="this.woken ? stall(300) : hang(); this.woken = true" onmouseup="saw('released')" onclick="saw('clicked', event.detail)">Dull</button>
@@ -75,11 +75,16 @@ func TestInputThatWasGivenUpNeverLands(t *testing.T) {
 
 	// A click that did land is reported as such, so that it is not repeated.
 	s.Fail("APP_UNRESPONSIVE", "electron_click", on("#heavy", "timeoutMs", 100)).Want("details.process", "renderer").Want("details.delivered", true)
+	release()
+	expect(t, app, "pressed heavy", "hanging")
+
 	// What times out before the page has even looked for its target does not move the focus afterwards.
+	s.OK("electron_click", on("#soon"))
+	app.Saw("hanging")
 	s.Fail("APP_UNRESPONSIVE", "electron_type", on("#other", "text", "x", "timeoutMs", 100))
 	release()
 	s.OK("electron_click", on("#enable"))
-	expect(t, app, "pressed heavy", "hanging", "pressed enable")
+	expect(t, app, "pressed soon", "hanging", "pressed enable")
 
 	// A caller that still waits gets its input through, once.
 	s.OK("electron_click", on("#slow"))
