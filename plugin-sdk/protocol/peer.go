@@ -175,6 +175,15 @@ func (p *Peer) Notify(ctx context.Context, method string, params any) error {
 	return err
 }
 
+// Mention is Notify for a notice that nothing waits for. It keeps its order, and goes with the next frame or in 20 ms.
+func (p *Peer) Mention(method string, params any) error {
+	frame, err := p.frame(context.Background(), pb.Frame_KIND_NOTICE, method, params)
+	if err == nil && !p.outbox.pushLazily(frame, maxBacklog) {
+		p.Close(errBacklog)
+	}
+	return err
+}
+
 // Offer sends a notice unless the other end has fallen behind, and reports whether it did.
 func (p *Peer) Offer(method string, params any) bool {
 	frame, err := p.frame(p.life, pb.Frame_KIND_NOTICE, method, params)

@@ -3,12 +3,17 @@ package protocol
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol/pb"
 )
 
 // frameOverhead makes a flood of empty frames count against a queue's limit.
 const frameOverhead = 256
+
+// laziness lets a run of calls share one wake-up of the plugin that observes them.
+const laziness = 20 * time.Millisecond
 
 // queue holds frames for one consumer and knows how far behind that is.
 type queue struct {
@@ -20,6 +25,7 @@ type queue struct {
 	// waiting holds, under a count of frames, a channel to close once that many are handled.
 	waiting map[uint64]chan struct{}
 	wake    chan struct{}
+	dozing  atomic.Bool
 }
 
 func newQueue() *queue {
@@ -28,6 +34,23 @@ func newQueue() *queue {
 
 // push adds a frame unless more than limit bytes wait already.
 func (q *queue) push(frame *pb.Frame, limit int) bool {
+	defer q.rouse()
+	return q.add(frame, limit)
+}
+
+// pushLazily is push, but the frame waits for the next one that is pushed, or for laziness at most.
+func (q *queue) pushLazily(frame *pb.Frame, limit int) bool {
+	added := q.add(frame, limit)
+	if !q.dozing.Swap(true) {
+		time.AfterFunc(laziness, func() {
+			q.dozing.Store(false)
+			q.rouse()
+		})
+	}
+	return added
+}
+
+func (q *queue) add(frame *pb.Frame, limit int) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.bytes > limit {
@@ -36,11 +59,14 @@ func (q *queue) push(frame *pb.Frame, limit int) bool {
 	q.frames = append(q.frames, frame)
 	q.bytes += weight(frame)
 	q.pushed++
+	return true
+}
+
+func (q *queue) rouse() {
 	select {
 	case q.wake <- struct{}{}:
 	default:
 	}
-	return true
 }
 
 // caughtUp returns a channel that closes when every frame pushed so far is

@@ -108,10 +108,10 @@ func (l *life) observe(call *dispatch.Call) {
 	if notes := call.Notes(); len(notes) > 0 {
 		seen.Notes, _ = codec.Marshal(notes) // The core's notes are plain data.
 	}
-	if err := l.peer.Notify(context.Background(), "observe", seen); err != nil {
+	if err := l.peer.Mention("observe", seen); err != nil {
 		// Too large, or a refused call whose arguments are no JSON. The call still counts.
 		seen.Args, seen.Result = nil, codec.Raw(`{"ok":false,"code":"INTERNAL_ERROR","error":"The call could not be passed on."}`)
-		_ = l.peer.Notify(context.Background(), "observe", seen)
+		_ = l.peer.Mention("observe", seen)
 	}
 }
 
