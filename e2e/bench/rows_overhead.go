@@ -121,10 +121,17 @@ func captureRows(b *bench) {
 	defer stop()
 	all := b.seats(page, twins("--allow-eval", "--plugin", "ipc,network")...)
 	defer all.close()
+	// Each is set against the app with no server. One that listens to every request from the start pays
+	// the same with its capture off, and would show no cost against itself.
+	bare := &seat{server: server{name: alone}, b: b, page: page}
+	defer bare.close()
 	slowdown := func(plugin string, filter A, work string) func(*seat) float64 {
 		return func(s *seat) float64 {
-			without := s.ready().app.number(work, 1000)
-			s.do(plugin+"_capture_start", filter)
+			if bare.app == nil {
+				bare.startApp()
+			}
+			without := bare.app.number(work, 1000)
+			s.ready().do(plugin+"_capture_start", filter)
 			with := s.app.number(work, 1000)
 			var captured struct{ Events int }
 			check(json.Unmarshal([]byte(s.do(plugin+"_capture_stop", nil).Text()), &captured))
@@ -135,8 +142,8 @@ func captureRows(b *bench) {
 			return percent(with, without)
 		}
 	}
-	r := row{section: overheads, title: "1,000 IPC messages with capture on", unit: "%", atMost: 10, times: 1, least: 5}
+	r := row{section: overheads, title: "1,000 IPC messages with capture on, beyond no server", unit: "%", atMost: 10, times: 1, least: 5}
 	b.race(r, all.trials(slowdown("ipc", A{"channels": []string{"echo"}}, "timeInvokes"))...)
-	r.title, r.least = "1,000 requests with capture on", 3
+	r.title, r.least = "1,000 requests with capture on, beyond no server", 3
 	b.race(r, all.trials(slowdown("network", A{"urls": []string{"/ping"}}, "timeRequests"))...)
 }
