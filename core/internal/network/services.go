@@ -6,7 +6,12 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
+
+// serviceTime is how long a stub waits for a service worker.
+const serviceTime = 10 * time.Second
 
 // Evaluated before a worker runs, primeScript crashes its process.
 //
@@ -15,8 +20,8 @@ var primeScript string
 
 // services is what a page has said, while there are stubs, of the service workers of its partition.
 type services struct {
-	// listed closes at the first word of versions, which comes even if there are none.
-	listed   chan struct{}
+	// listed is set by the first word of versions, which comes even if there are none.
+	listed   bool
 	scopes   map[string]string
 	versions map[string]*version
 }
@@ -27,7 +32,8 @@ type version struct {
 	Status       string   `json:"runningStatus"`
 	Clients      []string `json:"controlledClients"`
 	TargetID     string   `json:"targetId"`
-	woken        bool
+	// woken says that we have started it, and failed that it stopped while starting.
+	woken, failed bool
 }
 
 type servicesEvent struct {
@@ -39,7 +45,7 @@ type servicesEvent struct {
 }
 
 func newServices() *services {
-	return &services{listed: make(chan struct{}), scopes: map[string]string{}, versions: map[string]*version{}}
+	return &services{scopes: map[string]string{}, versions: map[string]*version{}}
 }
 
 func (t *tap) servicesChanged(from *tapped, e servicesEvent) {
@@ -51,14 +57,14 @@ func (t *tap) servicesChanged(from *tapped, e servicesEvent) {
 		known.scopes[registration.ID] = registration.Scope
 	}
 	for _, v := range e.Versions {
-		// One that fails to start is not started again.
-		v.woken = known.versions[v.ID] != nil && known.versions[v.ID].woken
+		if before := known.versions[v.ID]; before != nil && v.Status != "running" {
+			v.woken, v.failed = before.woken, before.failed || (before.Status == "starting" && v.Status != "starting")
+		}
 		known.versions[v.ID] = v
 	}
-	if e.Versions != nil && !closed(known.listed) {
-		close(known.listed)
-	}
+	known.listed = known.listed || e.Versions != nil
 	t.primeServices()
+	nudge(t.serviceNews)
 }
 
 // primeServices readies the running service workers for the stubs, and starts the idle ones that
@@ -69,10 +75,11 @@ func (t *tap) primeServices() (ready bool) {
 		if page.services == nil {
 			continue
 		}
+		ready = ready && (page.services.listed || !page.answers())
 		for _, v := range page.services.versions {
 			worker, scope := t.held(v.TargetID), page.services.scopes[v.Registration]
 			switch {
-			case worker != nil && worker.stopped: // It will start with the session's interception.
+			case v.failed, worker != nil && worker.stopped: // The latter will start with its session's interception.
 				continue
 			case worker != nil && worker.primed == nil && v.Status == "running":
 				worker.primed = worker.cdp.Start(runtime.CommandEvaluate, map[string]any{"expression": primeScript, "silent": true})
@@ -86,31 +93,24 @@ func (t *tap) primeServices() (ready bool) {
 	return ready
 }
 
-// awaitServices gives the service workers of the open pages their time to get ready.
-func (t *tap) awaitServices(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// awaitServices waits until the service workers of the open pages are ready.
+func (t *tap) awaitServices(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, serviceTime,
+		tool.AppUnresponsive.Errorf("A service worker does not answer, and its requests would get past the stub.").With("process", "renderer"))
 	defer cancel()
-	var lists []chan struct{}
-	t.mu.Lock()
-	for _, page := range t.targets {
-		if page.services != nil && page.answers() {
-			lists = append(lists, page.services.listed)
-		}
-	}
-	t.mu.Unlock()
-	for _, listed := range lists {
-		select {
-		case <-listed:
-		case <-ctx.Done():
-		}
-	}
-	ready := func() bool {
+	for {
 		t.mu.Lock()
-		defer t.mu.Unlock()
-		return t.primeServices()
-	}
-	for !ready() && ctx.Err() == nil {
-		time.Sleep(drainPoll)
+		ready := t.primeServices()
+		t.mu.Unlock()
+		if ready {
+			return nil
+		}
+		select {
+		case <-t.serviceNews:
+		case <-time.After(drainPoll): // No event tells that one has been primed.
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
 }
 

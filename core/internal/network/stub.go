@@ -70,11 +70,14 @@ func (all *Taps) Stub(ctx context.Context, app App, spec protocol.NetworkStub, m
 		return nil, err
 	}
 	told := t.change(func() { t.stubs, t.Unsteady = append(slices.Clip(t.stubs), s), t.Unsteady || app.Unsteady })
-	if err := t.settle(ctx, told); err != nil {
+	err := t.settle(ctx, told)
+	if err == nil {
+		err = t.awaitServices(ctx)
+	}
+	if err != nil {
 		s.Remove(ctx)
 		return nil, err
 	}
-	t.awaitServices(ctx)
 	return s, nil
 }
 

@@ -56,9 +56,10 @@ type tap struct {
 	// loading is the loads of the main process's modules.
 	loading []*devtools.Pending
 	// finished holds ended requests until their bodies have been read.
-	finished chan func()
-	hurry    chan struct{}
-	steadied atomic.Bool
+	finished    chan func()
+	hurry       chan struct{}
+	serviceNews chan struct{}
+	steadied    atomic.Bool
 
 	// mu is taken on the connections' readers, so nothing waits while holding it.
 	mu      sync.Mutex
@@ -95,7 +96,10 @@ func (all *Taps) on(app App) *tap {
 		return t
 	}
 	life, end := context.WithCancel(context.Background())
-	t := &tap{App: app, life: life, targets: map[target.SessionID]*tapped{}, finished: make(chan func(), maxFinished), hurry: make(chan struct{}, 1)}
+	t := &tap{
+		App: app, life: life, targets: map[target.SessionID]*tapped{},
+		finished: make(chan func(), maxFinished), hurry: make(chan struct{}, 1), serviceNews: make(chan struct{}, 1),
+	}
 	if all.open == nil {
 		all.open = map[*surface.Tree]*tap{}
 	}

@@ -78,7 +78,7 @@ func (w *Watch) Flush(ctx context.Context) error {
 	delivered := make(chan struct{})
 	select {
 	case t.finished <- func() { close(delivered) }:
-		t.endLinger()
+		nudge(t.hurry)
 	case <-waiting.Done():
 	}
 	select {
@@ -116,7 +116,7 @@ func (t *tap) finish(watches []*Watch, describe func() protocol.Exchange, reques
 	case t.finished <- report:
 		// A renderer drops its bodies when it navigates.
 		if slices.ContainsFunc(watches, func(w *Watch) bool { return len(w.spec.BodyTypes) > 0 }) {
-			t.endLinger()
+			nudge(t.hurry)
 		}
 	default:
 		for _, w := range watches {
@@ -125,9 +125,10 @@ func (t *tap) finish(watches []*Watch, describe func() protocol.Exchange, reques
 	}
 }
 
-func (t *tap) endLinger() {
+// nudge wakes whoever waits on a channel with room for one.
+func nudge(c chan<- struct{}) {
 	select {
-	case t.hurry <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }

@@ -74,7 +74,7 @@ func (s *Stub) Missed() (workers []string) {
 func (t *tap) stopped(from *tapped, _ struct{}) { from.stopped, from.primed = from.shared != nil, nil }
 
 func (t *tap) restarted(from *tapped, _ struct{}) {
-	if from.stopped {
+	if from.shared != nil {
 		from.stopped = false
 		t.resume(from)
 	}
