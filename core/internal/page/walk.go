@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/surface"
@@ -82,12 +80,10 @@ func (p *Page) walkDocument(ctx context.Context, d *document, r request, t Targe
 		}
 		return nil, p.Miss(ctx, t)
 	}
-	v := &view{document: d.world.Document}
-	head, body, _ := strings.Cut(answer.body, "\n")
-	if err := codec.Unmarshal([]byte(head), v); err != nil {
+	v, err := p.parseWalk(d, answer.body)
+	if err != nil {
 		return nil, err
 	}
-	v.lines = p.parseLines(d, body)
 	if !t.Given() {
 		for _, child := range unowned {
 			v.lines = append(v.lines, viewLine(child))
@@ -143,37 +139,4 @@ func (p *Page) walkChild(ctx context.Context, child *surface.Surface, options wa
 	ctx, cancel := context.WithTimeoutCause(ctx, childPatience, errors.New("it does not answer"))
 	defer cancel()
 	return p.On(child).walk(ctx, Target{}, options)
-}
-
-// parseLines reads what walk.js writes: one line per item, with tabs between its fields.
-func (p *Page) parseLines(d *document, body string) []line {
-	lines := make([]line, 0, strings.Count(body, "\n")+1)
-	for text := range strings.Lines(body) {
-		text = strings.TrimSuffix(text, "\n")
-		next := func() (field string) {
-			field, text, _ = strings.Cut(text, "\t")
-			return field
-		}
-		integer := func() int {
-			n, _ := strconv.Atoi(next())
-			return n
-		}
-		number := func() float64 {
-			n, _ := strconv.ParseFloat(next(), 64)
-			return n
-		}
-		marks := integer()
-		l := line{kind: lineKind(marks & 3), seen: marks&4 != 0, inView: marks&8 != 0, depth: integer(), role: next(), name: next()}
-		if l.kind != textLine {
-			l.ref, l.tag, l.flags = d.ref(integer()), next(), flags(next())
-			l.box = Box{number(), number(), number(), number()}
-			l.ancestry, l.placeholder, l.description, l.shows = next(), next(), next(), next()
-			if text != "" {
-				_ = codec.Unmarshal([]byte(text), &l.value) // The script quoted it.
-				l.value = p.Mask(l.value, marks&16 != 0)
-			}
-		}
-		lines = append(lines, l)
-	}
-	return lines
 }

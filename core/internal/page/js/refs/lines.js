@@ -1,8 +1,10 @@
-// The lines of a walk. walk.go reads them: a line of JSON about the page, then a line per item with
-// tabs between its fields.
+// The lines of a walk. wire.go reads them: a line of JSON about the page, then a line per item with
+// tabs between its fields. What items tend to share is their shape, which is sent once, because
+// DevTools is slow to carry text.
 
 const [ENTRY_LINE, TEXT_LINE, SURFACE_LINE] = [0, 1, 2];
 const [IS_SEEN, IN_VIEW, IS_SECRET] = [4, 8, 16];
+const TEXT_SHAPE = 0;
 const LONGEST_VALUE = 10000;
 const LONGEST_ROW = 300;
 
@@ -10,16 +12,32 @@ const LONGEST_ROW = 300;
  * @typedef {object} Line
  * @property {number} marks The kind of line, and the bits above.
  * @property {number} depth
- * @property {string} role
+ * @property {number} shape Its place in `shapes`.
  * @property {string} name
  * @property {number} id
- * @property {string} rest The fields after the id.
+ * @property {number} x
+ * @property {number} y
+ * @property {string} value Quoted, unless it is empty.
  * @property {Element | null} block For text that has not been placed, the element whose box places it.
  */
+
+/**
+ * @param {number} marks
+ * @param {number} depth
+ * @param {number} shape
+ * @param {string} name
+ * @param {Element | null} [block]
+ * @returns {Line}
+ */
+function newLine(marks, depth, shape, name, block = null) {
+  return { marks, depth, shape, name, id: 0, x: 0, y: 0, value: '', block };
+}
 
 class Lines {
   /** @type {Line[]} */
   lines = [];
+  /** Role, tag, flags, width, height, landmarks, placeholder, description and what is shown. */
+  shapes = new Map([['text', TEXT_SHAPE]]);
   /** Controls that need a ref. @type {{element: Element, identity: Identity, line: Line}[]} */
   fresh = [];
   /** @type {Set<Element>} */
@@ -48,6 +66,13 @@ class Lines {
     }
   }
 
+  /** @param {string} fields */
+  shapeOf(fields) {
+    let shape = this.shapes.get(fields);
+    if (shape === undefined) this.shapes.set(fields, (shape = this.shapes.size));
+    return shape;
+  }
+
   /** Ends the running line of text. */
   flush() {
     if (!this.text) return;
@@ -55,15 +80,7 @@ class Lines {
     this.text = '';
     if (!name) return;
     const { textDepth: depth, textParent: block, textMarks } = this;
-    this.lines.push({
-      marks: TEXT_LINE | IS_SEEN | textMarks,
-      depth,
-      role: 'text',
-      name,
-      id: 0,
-      rest: '',
-      block,
-    });
+    this.lines.push(newLine(TEXT_LINE | IS_SEEN | textMarks, depth, TEXT_SHAPE, name, block));
   }
 
   /**
@@ -92,8 +109,7 @@ class Lines {
     // Files can be given to a hidden input.
     if (tag === 'input' && element.getAttribute('type') === 'file') seen = true;
     const marks = ENTRY_LINE | (seen ? IS_SEEN : 0) | (seen ? this.placed(box) : 0);
-    /** @type {Line} */
-    const line = { marks, depth: own.depth, role, name, id: 0, rest: '', block: null };
+    const line = newLine(marks, own.depth, 0, name);
     this.lines.push(line);
     if (control) {
       const identity = identify(element, role, name);
@@ -120,11 +136,14 @@ class Lines {
         fold(aria(element, 'aria-description') ?? element.getAttribute('title') ?? '');
       description = clip(description, LONGEST_NAME);
     }
-    const { x, y, width, height } = box;
     // A join gives one flat string. A template gives dozens, which each collection must copy.
-    line.rest = [tag, flags, x, y, width, height, own.landmarks, placeholder, description, shows, value].join(
-      '\t',
+    const { width, height } = box;
+    line.shape = this.shapeOf(
+      [role, tag, flags, width, height, own.landmarks, placeholder, description, shows].join('\t'),
     );
+    line.x = box.x;
+    line.y = box.y;
+    line.value = value;
     return seen;
   }
 
@@ -141,9 +160,9 @@ class Lines {
     const box = element.getBoundingClientRect();
     const seen = drawing(element) === DRAWN && box.width > 0 && box.height > 0;
     const marks = SURFACE_LINE | (seen ? IS_SEEN | this.placed(box) : 0);
-    const rest = `${tag}\t\t0\t0\t0\t0\t\t\t\t\t${JSON.stringify(surface)}`;
-    const role = tag === 'webview' ? tag : 'frame';
-    this.lines.push({ marks, depth: own.depth, role, name: nameOf(element), id: 0, rest, block: null });
+    const line = newLine(marks, own.depth, this.shapeOf(tag === 'webview' ? tag : 'frame'), nameOf(element));
+    line.value = JSON.stringify(surface);
+    this.lines.push(line);
   }
 
   /**
@@ -158,7 +177,7 @@ class Lines {
     const at = this.lines.length;
     let name = '';
     for (const line of inside) {
-      if (line.role === 'text' && line.depth === depth && name.length + line.name.length < LONGEST_ROW) {
+      if (line.shape === TEXT_SHAPE && line.depth === depth && name.length + line.name.length < LONGEST_ROW) {
         name += name ? ` | ${line.name}` : line.name;
       } else this.lines.push(line);
     }
@@ -168,15 +187,11 @@ class Lines {
     // The controls of a row have been measured already, and tell well enough where it is.
     const inView = this.lines[at] && this.lines[at].marks & IN_VIEW;
     const block = inView === undefined || !this.lines[at].id ? element : null;
-    this.lines.splice(at, 0, {
-      marks: TEXT_LINE | IS_SEEN | (inView ?? 0),
-      depth,
-      role,
-      name,
-      id: 0,
-      rest: '',
-      block,
-    });
+    this.lines.splice(
+      at,
+      0,
+      newLine(TEXT_LINE | IS_SEEN | (inView ?? 0), depth, this.shapeOf(role), name, block),
+    );
   }
 
   /** @param {DOMRect} box */
@@ -205,11 +220,16 @@ class Lines {
       width: this.width,
       height: this.height,
       timeOrigin: performance.timeOrigin,
+      shapes: [...this.shapes.keys()],
     };
     const texts = [JSON.stringify(page)];
-    for (const { marks, depth, role, name, id, rest, block } of this.lines) {
+    for (const { marks, depth, shape, name, id, x, y, value, block } of this.lines) {
       const inView = block ? this.placed(block.getBoundingClientRect()) : 0;
-      texts.push([marks | inView, depth, role, name, id, rest].join('\t'));
+      const fields =
+        marks & TEXT_LINE
+          ? [marks | inView, depth, shape, name]
+          : [marks, depth, shape, name, id, x, y, value];
+      texts.push(fields.join('\t'));
     }
     return new Listing(texts.join('\n'), {
       probe: this.hosts.length > 0 && suspect(this.hosts),

@@ -42,6 +42,7 @@ api.walk = (scope, { filter, forget }) => {
  */
 api.entryStates = (_, filter) => {
   if (filter?.role) knownRole(filter.role);
-  const { lines } = walkFrom(document.documentElement, filter);
-  return lines.map((line) => line.rest.split('\t', 2)[1]?.slice(0, 2)).join('');
+  const { lines, shapes } = walkFrom(document.documentElement, filter);
+  const states = [...shapes.keys()].map((fields) => fields.split('\t', 3)[2]?.slice(0, 2));
+  return lines.map((line) => states[line.shape]).join('');
 };
