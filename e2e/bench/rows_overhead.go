@@ -33,7 +33,7 @@ func overheadRows(b *bench) {
 		})...)
 	}
 	if b.only.rows.has("recording") {
-		r := row{section: overheads, title: "Recording a run of 50 calls", unit: "%", atMost: 5, least: 5}
+		r := row{section: overheads, title: "Recording a run of 50 calls", unit: "%", atMost: 5, least: 21}
 		b.race(r, all.trials(func(s *seat) float64 {
 			run := func() float64 {
 				return timed(func() {
