@@ -44,13 +44,16 @@ func TestCapturingShowsEveryDirectionAndChangesNothing(t *testing.T) {
 func TestStubsAnswerInPlaceOfHandlersUntilTheCaptureStops(t *testing.T) {
 	s := harness.Start(t, "--plugin", "ipc", "--allow-eval=main")
 	app := s.Launch(bank)
-	s.OK("ipc_capture_start", A{"channels": []string{"balance", "rates"}})
+	s.OK("ipc_invoke", A{"channel": "framed"}).Want("result", "of this frame")
+	s.OK("ipc_capture_start", A{"channels": []string{"balance", "rates", "framed"}})
+	s.OK("ipc_stub", A{"channel": "framed", "response": 2})
 	s.Fail("ipc.CHANNEL_NOT_ALLOWED", "ipc_stub", A{"channel": "transfer", "response": 1})
 	s.OK("ipc_stub", A{"channel": "balance", "response": nil})
 	s.OK("ipc_stub", A{"channel": "rates", "response": A{"eur": "1.1"}})
 	click(s, "balance")
 	click(s, "rates")
-	app.SawOnly("got null", `got {"eur":"1.1"}`)
+	click(s, "framed")
+	app.SawOnly("got null", `got {"eur":"1.1"}`, "got 2")
 
 	click(s, "rewire")
 	app.Saw("rewired")

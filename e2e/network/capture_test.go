@@ -34,7 +34,7 @@ func TestRequestsAreCapturedWithTheirSecretsMasked(t *testing.T) {
 	captured(t, s, 1).Want("events.0.status", 204).Want("events.0.failure", nil)
 	// Chromium never says that this one has ended.
 	app.want("200", "unread", "/api/private")
-	s.OK("network_captured", A{"clear": true}).Want("count", 1).Want("events.0.status", 200)
+	captured(t, s, 1).Want("events.0.status", 200)
 	app.want(`200 "real"`, "worker", "/api/from-worker")
 	captured(t, s, 1).Has("events.0.url", "from-worker")
 

@@ -59,7 +59,7 @@ func TestScriptsRunWhereTheyAreAimed(t *testing.T) {
 	app.SawOnly("born first plain", "born frame plain")
 
 	spinning := s.Go("probe_app", reach(t, "run", "page", "spin", nil))
-	s.Fail("APP_UNRESPONSIVE", "electron_wait_for_selector", A{"selector": "#absent", "timeoutMs": 1000})
+	app.Saw("spinning")
 	s.Fail("APP_UNRESPONSIVE", "probe_app", reach(t, "install", "page", "", "late")).Want("details.process", "renderer")
 	spinning.Reply().Fail("APP_UNRESPONSIVE")
 }

@@ -25,6 +25,8 @@ const events = [];
 let overflowed = 0;
 /** @type {Map<string, unknown>} */
 const stubs = new Map();
+/** @type {WeakSet<Electron.IpcMain>} */
+const watchedTables = new WeakSet();
 
 /** @param {unknown} channel */
 const watched = (channel) =>
@@ -90,6 +92,8 @@ function recording(channel, handler) {
  * @param {Electron.IpcMain} ipc
  */
 function watchInvokes(hook, ipc) {
+  if (watchedTables.has(ipc)) return;
+  watchedTables.add(ipc);
   /** @type {Map<string, Handler>} */
   const handlers = /** @type {any} */ (ipc)._invokeHandlers;
   hook.patch(handlers, 'get', (get) => (channel) => {
@@ -111,6 +115,23 @@ function watchInvokes(hook, ipc) {
       registering = false;
     }
   });
+}
+
+/**
+ * @param {Hook} hook
+ * @param {Electron.WebContents} contents
+ */
+function watchFrames(hook, contents) {
+  function watchAll() {
+    try {
+      for (const frame of contents.mainFrame.framesInSubtree) if (frame) watchInvokes(hook, frame.ipc);
+    } catch {
+      // Its main frame has gone, or is yet to come.
+    }
+  }
+  watchAll();
+  // A navigation to another site may replace a frame.
+  for (const event of ['frame-created', 'did-frame-navigate']) hook.on(contents, event, watchAll);
 }
 
 /** @param {Hook} hook */
@@ -155,6 +176,7 @@ exports.install = (hook, given) => {
   /** @param {Electron.WebContents} contents */
   const watchContents = (contents) => {
     watchInvokes(hook, contents.ipc);
+    watchFrames(hook, contents);
     if (!framesWanted || !contents.mainFrame) return;
     framesWanted = false;
     watchSendsToRenderers(hook, Object.getPrototypeOf(contents.mainFrame));

@@ -6,13 +6,14 @@ const MAX_RESULT_CHARS = 16 * 1024 * 1024;
 const toJSON = /** @type {any} */ (exports).toJSON;
 
 /**
- * Finds and calls a handler as Electron does for a renderer: the window's own handlers come first.
+ * Finds and calls a handler as Electron does for a renderer: the frame's and the window's own handlers come first.
  * @param {{channel: string, args: unknown[], contentsId: number}} call
  */
 exports.invoke = async ({ channel, args, contentsId }) => {
   const sender = webContents.fromId(contentsId);
+  const frame = sender?.mainFrame ?? null;
   /** @type {Map<string, Function>[]} */
-  const tables = [sender?.ipc, ipcMain].flatMap((ipc) =>
+  const tables = [frame?.ipc, sender?.ipc, ipcMain].flatMap((ipc) =>
     ipc ? [/** @type {any} */ (ipc)._invokeHandlers] : [],
   );
   const handler = tables.find((table) => table.has(channel))?.get(channel);
@@ -20,7 +21,6 @@ exports.invoke = async ({ channel, args, contentsId }) => {
     const known = tables.flatMap((table) => [...table.keys()]);
     throw new Error(`it has no handler. The app handles: ${known.join(', ') || 'nothing'}`);
   }
-  const frame = sender?.mainFrame ?? null;
   const event = {
     type: 'frame',
     sender: sender ?? null,
