@@ -9,7 +9,7 @@
  * @param {unknown[]} args
  * @returns {Promise<Outcome>}
  */
-exports.invoke = async (load, name, ...args) => {
+async function call(load, name, args) {
   try {
     const loaded = load();
     if (typeof loaded[name] !== 'function') throw new TypeError(`the script exports no function ${name}`);
@@ -19,4 +19,20 @@ exports.invoke = async (load, name, ...args) => {
     const code = typeof error?.code === 'object' ? undefined : error?.code;
     return { thrown: { name: `${error?.name ?? 'Error'}`, message: `${error?.message ?? error}`, code } };
   }
+}
+
+/**
+ * DevTools holds a promise weakly, and hears of its end two microtasks late. A garbage collection
+ * in between would fail the call with "Promise was collected".
+ * @param {Promise<Outcome>} promise
+ */
+async function hold(promise) {
+  for (let turn = 0; turn < 4; turn++) await promise;
+}
+
+/** @type {(load: () => any, name: string, ...args: unknown[]) => Promise<Outcome>} */
+exports.invoke = (load, name, ...args) => {
+  const outcome = call(load, name, args);
+  void hold(outcome);
+  return outcome;
 };

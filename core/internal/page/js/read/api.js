@@ -6,7 +6,22 @@
 const api = {};
 
 /** What the server can call. @type {Record<string, (...args: any[]) => unknown>} */
-const exposed = { serve: (query) => (query.watch ? watch(query) : look(query)) };
+const exposed = {
+  serve(query) {
+    const outcome = query.watch ? watch(query) : look(query);
+    if (typeof outcome !== 'string') void hold(outcome);
+    return outcome;
+  },
+};
+
+/**
+ * DevTools holds a promise weakly, and hears of its end two microtasks late. A garbage collection
+ * in between would fail the call with "Promise was collected".
+ * @param {Promise<unknown>} promise
+ */
+async function hold(promise) {
+  for (let turn = 0; turn < 4; turn++) await promise.catch(() => {});
+}
 
 /** An outcome that the server reports under one of its error codes. */
 class Refusal extends Error {
