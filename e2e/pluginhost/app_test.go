@@ -1,6 +1,9 @@
 package pluginhost_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -175,5 +178,27 @@ func TestTheExamplePluginWorksWithItsGrantAndNotWithout(t *testing.T) {
 	list := s.OK("perf_processes", A{"sampleMs": 10}).Want("processes.0.type", "Browser").Has("processes", `"pages":["first"]`)
 	if list.Num("processes.0.memory_mb") < 10 || list.Int("processes.0.pid") == 0 {
 		t.Errorf("no figures in %s", list.Text())
+	}
+}
+
+// Chromium revives the isolated worlds of a page's earlier documents, under the same name.
+func TestAReloadedDocumentHasOneIsolatedWorld(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>Served") }))
+	t.Cleanup(site.Close)
+	s, _ := startProbe(t, probePath(t, "unguarded"), "--allow-eval")
+	s.OK("probe_do", A{"what": "unwatch"})
+	s.Launch("pluginhost/app.js").Saw("born frame plain")
+	const load = `exports.load = (url) => require("electron").BrowserWindow.getAllWindows()[0].loadURL(url)`
+	s.OK("probe_app", A{"what": "run", "world": "main", "script": load, "fn": "load", "args": site.URL})
+	const script = `exports.install = (hook) => { exports.early = document.documentElement === null; hook.emit("installed") }
+		exports.wasEarly = () => exports.early`
+	hook := func(what string) A { return A{"what": what, "world": "isolated", "script": script, "fn": "wasEarly"} }
+	s.OK("probe_app", hook("install"))
+	for range 3 {
+		s.OK("probe_app", hook("flush"))
+		s.OK("probe_heard", nil).Want("heard.0.name", "installed").Want("heard.1", nil)
+		s.OK("electron_window", A{"action": "reload"})
+		s.OK("probe_app", hook("call")).Want("result", true)
 	}
 }

@@ -148,10 +148,6 @@ func (h *documentHook) welcome(event devtools.Event) {
 	var created struct {
 		Context struct {
 			UniqueID string `json:"uniqueId"`
-			Name     string `json:"name"`
-			Aux      struct {
-				IsDefault bool `json:"isDefault"`
-			} `json:"auxData"`
 		} `json:"context"`
 	}
 	h.mu.Lock()
@@ -160,7 +156,7 @@ func (h *documentHook) welcome(event devtools.Event) {
 	if t == nil || event.Decode(&created) != nil {
 		return
 	}
-	if c, name := created.Context, h.worldName(); (name == "" && c.Aux.IsDefault) || (name != "" && c.Name == name) {
+	if c := created.Context; h.tree.IsWorld(t.cdp, c.UniqueID, h.spec.World == protocol.PageWorld) {
 		h.bind(t)
 		t.cdp.Send(runtime.CommandEvaluate, evaluateParams{Expression: "void " + h.ensureLocked(), Context: c.UniqueID})
 	}

@@ -156,8 +156,16 @@ type contextEvent struct {
 }
 
 func (t *Tree) contextCreated(target *target, e contextEvent) *Surface {
-	if c := e.Context; c.Aux.IsDefault || c.Name == WorldName {
-		target.addWorld(worldKey{c.Aux.FrameID, c.Aux.IsDefault}, c.ID, c.UniqueID)
+	c := e.Context
+	key := worldKey{c.Aux.FrameID, c.Aux.IsDefault}
+	// A document gets its own isolated world first. Chromium then revives those of the frame's earlier
+	// documents, which have its name and ran no start script. Until the gate is up, the order is a replay's.
+	old, taken := target.worlds[key]
+	if c.Aux.IsDefault && taken && old.UniqueID != c.UniqueID {
+		target.dropWorlds(func(other worldKey, _ World) bool { return other.frameID == key.frameID })
+	}
+	if c.Aux.IsDefault || (c.Name == WorldName && (!taken || !target.gated())) {
+		target.addWorld(key, c.ID, c.UniqueID)
 	}
 	return nil
 }

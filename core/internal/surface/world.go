@@ -158,3 +158,30 @@ func (t *target) dropWorlds(match func(worldKey, World) bool) {
 }
 
 func everyWorld(worldKey, World) bool { return true }
+
+// gated reports whether the request for the isolated world has been answered.
+func (t *target) gated() bool {
+	if t.gate == nil {
+		return false
+	}
+	select {
+	case <-t.gate.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// IsWorld reports whether a session's execution context is the present world, main or isolated, of one of its frames.
+func (t *Tree) IsWorld(session *devtools.Session, uniqueID string, main bool) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if target := t.targets[session.ID()]; target != nil {
+		for key, w := range target.worlds {
+			if w.UniqueID == uniqueID {
+				return key.main == main
+			}
+		}
+	}
+	return false
+}
