@@ -99,7 +99,7 @@ func (p Program) serve(ctx context.Context, args []string, stdout, stderr io.Wri
 	if input, err := os.Stdin.Stat(); err == nil && input.Mode()&os.ModeCharDevice != 0 {
 		fmt.Fprintf(stderr, "Waiting for MCP messages on stdin: an MCP host runs this command. To see it work, run %s demo.\n", name)
 	}
-	if err := server.Serve(ctx, requests(), stdout); err != nil {
+	if err := server.Serve(ctx, requests(), newThrifty(stdout)); err != nil {
 		return fatal(stderr, err)
 	}
 	return 0

@@ -7,10 +7,8 @@ import (
 	"io"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,15 +27,6 @@ func (p Program) servePlugin() {
 			pluginhost.ServeBuiltin(build())
 		}
 	}
-}
-
-// spareTheStart puts off collecting the garbage of checking manifests, which would add a quarter to the server's start.
-func spareTheStart() {
-	usual := debug.SetGCPercent(400)
-	time.AfterFunc(500*time.Millisecond, func() {
-		debug.SetGCPercent(usual)
-		debug.FreeOSMemory()
-	})
 }
 
 func (f *Flags) plugin(list string) error {

@@ -29,7 +29,7 @@ func entryRows(b *bench) {
 	}
 	if b.only.rows.has("packaged") {
 		args := A{"main": nil, "executablePath": b.packagedApp(), "args": []string{"--no-sandbox"}}
-		race("packaged", row{title: "Launch a packaged app, and read", least: 5}, func(s *seat) float64 {
+		race("packaged", row{title: "Launch a packaged app, and read", least: 11}, func(s *seat) float64 {
 			s.launchArgs = args
 			return sampleLaunch(s)
 		}, floorServer())

@@ -34,7 +34,7 @@ type story struct {
 }
 
 const (
-	mostTellings = 21
+	fewestTellings, mostTellings = 10, 21
 	// stepTime, for each step, is the time after which a story is not told again.
 	stepTime = 150 * time.Millisecond
 )
@@ -55,7 +55,7 @@ func (b *bench) tell(st story, all seats) {
 		}
 	}
 	end := time.Now().Add(time.Duration(float64(len(steps)) * b.patience * float64(stepTime)))
-	for round := 0; round < 4 || round < mostTellings && time.Now().Before(end); round++ {
+	for round := 0; round < fewestTellings || round < mostTellings && time.Now().Before(end); round++ {
 		for i := range steps {
 			for turn := range all {
 				who := (turn + round) % len(all)

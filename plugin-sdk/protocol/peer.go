@@ -10,10 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/crew"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/protocol/pb"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -55,9 +55,7 @@ type Peer struct {
 	end     context.CancelCauseFunc
 	outbox  *queue
 	notices *queue
-	// jobs leads to the one goroutine that waits, while idle is set, for a request to serve.
-	jobs chan func()
-	idle atomic.Bool
+	crew    *crew.Crew
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -82,7 +80,7 @@ type (
 func NewPeer(ctx context.Context, stream Stream) *Peer {
 	life, end := context.WithCancelCause(ctx)
 	return &Peer{
-		stream: stream, life: life, end: end, outbox: newQueue(), notices: newQueue(), jobs: make(chan func()),
+		stream: stream, life: life, end: end, outbox: newQueue(), notices: newQueue(), crew: crew.New(life),
 		pending: map[uint64]pending{}, serving: map[uint64]context.CancelFunc{},
 	}
 }

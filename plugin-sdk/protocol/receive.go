@@ -83,7 +83,7 @@ func (p *Peer) serve(handler Handler, frame *pb.Frame) {
 		return
 	}
 
-	p.work(func() {
+	p.crew.Go(func() {
 		defer cancel()
 		result, err := p.run(ctx, handler, frame, earlier)
 		p.mu.Lock()
@@ -91,26 +91,6 @@ func (p *Peer) serve(handler Handler, frame *pb.Frame) {
 		p.mu.Unlock()
 		p.answer(id, result, err)
 	})
-}
-
-// work runs a job in a goroutine that has run one before, if one is idle. A new
-// goroutine spends longer on growing its stack than on decoding a small request.
-func (p *Peer) work(job func()) {
-	select {
-	case p.jobs <- job:
-		return
-	default:
-	}
-	go func() {
-		for job(); p.idle.CompareAndSwap(false, true); job() {
-			select {
-			case job = <-p.jobs:
-				p.idle.Store(false)
-			case <-p.life.Done():
-				return
-			}
-		}
-	}()
 }
 
 func (p *Peer) run(ctx context.Context, handler Handler, frame *pb.Frame, earlier <-chan struct{}) (result any, err error) {

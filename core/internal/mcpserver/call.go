@@ -24,7 +24,6 @@ const (
 )
 
 func (c *conversation) startCall(ctx context.Context, r *request, respond func([]byte)) {
-	serving := ctx
 	ctx, cancel := context.WithCancel(ctx)
 	if err := c.calls.add(string(r.ID), flight{cancel, len(r.Params.Arguments)}); err != nil {
 		cancel()
@@ -32,7 +31,9 @@ func (c *conversation) startCall(ctx context.Context, r *request, respond func([
 		return
 	}
 	ctx = c.tools.Arrive(ctx, r.Params.Name)
-	c.crew.run(serving, func() {
+	c.running.Add(1)
+	c.crew.Go(func() {
+		defer c.running.Done()
 		defer cancel()
 		var progress *reporter
 		if token := r.Params.Meta.ProgressToken; token.Kind() == '0' || token.Kind() == '"' {

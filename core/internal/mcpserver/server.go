@@ -22,6 +22,7 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/dispatch"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
+	"github.com/electron-stagewright/stagewright-go/plugin-sdk/crew"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
@@ -47,9 +48,10 @@ type conversation struct {
 	tools   Tools
 	library *server.MCPServer
 	// stamp is the members that a result has when there was no handshake.
-	stamp []byte
-	crew  crew
-	calls inFlight
+	stamp   []byte
+	crew    *crew.Crew
+	running sync.WaitGroup
+	calls   inFlight
 
 	writing sync.Mutex
 	out     io.Writer
@@ -57,16 +59,16 @@ type conversation struct {
 
 // Serve answers requests from in until it ends or ctx does. A read blocked on in is left behind.
 func Serve(ctx context.Context, tools Tools, options Options, in io.Reader, out io.Writer) error {
-	c := &conversation{tools: tools, library: newLibrary(tools.Tools(), options), crew: crew{next: make(chan func())}, out: out}
-	c.stamp = fmt.Appendf(nil, `,"resultType":"complete","_meta":{%q:{"name":%s,"version":%s}}`,
-		mcp.MetaKeyServerInfo, codec.AppendQuote(nil, options.Name), codec.AppendQuote(nil, options.Version))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	c := &conversation{tools: tools, library: newLibrary(tools.Tools(), options), crew: crew.New(ctx), out: out}
+	c.stamp = fmt.Appendf(nil, `,"resultType":"complete","_meta":{%q:{"name":%s,"version":%s}}`,
+		mcp.MetaKeyServerInfo, codec.AppendQuote(nil, options.Name), codec.AppendQuote(nil, options.Version))
 	ended := make(chan error, 1)
 	go func() {
 		err := c.read(ctx, bufio.NewReaderSize(in, 64<<10))
 		defer time.AfterFunc(lastWords, cancel).Stop()
-		c.crew.running.Wait()
+		c.running.Wait()
 		ended <- err
 	}()
 	select {
