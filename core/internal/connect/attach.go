@@ -18,7 +18,6 @@ import (
 
 	"github.com/electron-stagewright/stagewright-go/core/internal/devtools"
 	"github.com/electron-stagewright/stagewright-go/core/internal/link"
-	"github.com/electron-stagewright/stagewright-go/core/internal/proctable"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
@@ -90,7 +89,7 @@ func owner(pid int, address *url.URL) (*electron, error) {
 	if err != nil {
 		return nil, err
 	}
-	if port, _ := strconv.Atoi(address.Port()); !slices.Contains(proctable.Ports(pid), port) {
+	if port, _ := strconv.Atoi(address.Port()); !slices.Contains(portsOf(pid), port) {
 		return nil, fmt.Errorf("it does not listen on port %d", port)
 	}
 	return app, nil

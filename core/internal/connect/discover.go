@@ -57,12 +57,12 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 
 	answers := make([]Running, len(ports))
 	var apps []*electron
-	portsOf := map[*electron][]int{}
+	listeningOf := map[*electron][]int{}
 	var looking sync.WaitGroup
 	looking.Go(func() {
 		apps = runningApps()
 		for _, app := range apps {
-			portsOf[app] = proctable.Ports(app.pid)
+			listeningOf[app] = portsOf(app.pid)
 		}
 	})
 	for at, port := range ports {
@@ -78,7 +78,7 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 
 	found.Targets = slices.DeleteFunc(answers, func(answer Running) bool { return answer.Port == nil })
 	for _, app := range apps {
-		listening := portsOf[app]
+		listening := listeningOf[app]
 		at := slices.IndexFunc(found.Targets, func(t Running) bool { return t.PID == nil && slices.Contains(listening, *t.Port) })
 		if at < 0 {
 			at, found.Targets = len(found.Targets), append(found.Targets, app.announced(listening))
@@ -100,7 +100,7 @@ func (e *electron) announced(listening []int) Running {
 		return Running{}
 	}
 	for _, member := range proctable.Family(e.pid) {
-		dir := switchIn(proctable.CommandLine(member), "user-data-dir")
+		dir := switchIn(commandLineOf(member), "user-data-dir")
 		note, err := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
 		lines := strings.Fields(string(note))
 		if dir == "" || err != nil || len(lines) != 2 {

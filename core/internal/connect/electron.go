@@ -24,7 +24,7 @@ type electron struct {
 func identify(pid int) (*electron, error) {
 	var executable string
 	if pid > 0 && pid <= math.MaxInt32 {
-		executable = proctable.Executable(pid)
+		executable = executableOf(pid)
 	}
 	if executable == "" {
 		return nil, errors.New("there is no such process, or it belongs to another user")
@@ -37,7 +37,7 @@ func identify(pid int) (*electron, error) {
 
 // mainProcess fails for the other processes that run Electron's executable.
 func mainProcess(pid int, executable string) (*electron, error) {
-	app := &electron{pid, executable, proctable.CommandLine(pid)}
+	app := &electron{pid, executable, commandLineOf(pid)}
 	isKind := func(kind string) bool { return strings.Contains(app.commandLine, " --type="+kind) }
 	runsAsNode := func(entry string) bool {
 		value, set := strings.CutPrefix(entry, "ELECTRON_RUN_AS_NODE=")
@@ -56,7 +56,7 @@ func mainProcess(pid int, executable string) (*electron, error) {
 func runningApps() (apps []*electron) {
 	isElectron := map[string]bool{"": false}
 	for _, pid := range proctable.PIDs() {
-		executable := proctable.Executable(pid)
+		executable := executableOf(pid)
 		is, known := isElectron[executable]
 		if !known {
 			is = launch.IsElectron(executable)
@@ -65,7 +65,7 @@ func runningApps() (apps []*electron) {
 		if !is {
 			continue
 		}
-		if app, err := mainProcess(pid, executable); err == nil && proctable.Mine(pid) {
+		if app, err := mainProcess(pid, executable); err == nil && isMine(pid) {
 			apps = append(apps, app)
 		}
 	}

@@ -141,7 +141,7 @@ func (e *entry) run(ctx context.Context) (*mainagent.Agent, error) {
 // open contacts only ports that this process listens on, so it never meets another's inspector.
 func (e *entry) open(ctx context.Context) (mainagent.Inspector, error) {
 	pid := e.app.pid
-	others := proctable.Ports(pid)
+	others := portsOf(pid)
 	startedWithOne := strings.Contains(e.app.commandLine, " --inspect")
 	for _, port := range others {
 		if startedWithOne || port == defaultInspectorPort {
@@ -152,7 +152,7 @@ func (e *entry) open(ctx context.Context) (mainagent.Inspector, error) {
 	}
 	var asked time.Time
 	for proctable.Alive(pid) {
-		for _, port := range proctable.Ports(pid) {
+		for _, port := range portsOf(pid) {
 			if slices.Contains(others, port) {
 				continue
 			}

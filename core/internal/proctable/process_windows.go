@@ -3,8 +3,11 @@ package proctable
 import (
 	"unsafe"
 
+	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/windows"
 )
+
+func byID(pid int) *process.Process { return &process.Process{Pid: int32(pid)} }
 
 // Environment is the KEY=VALUE entries of a process.
 func Environment(pid int) []string {
@@ -35,11 +38,11 @@ func parents() map[int]int {
 
 // Alive reports whether a process runs.
 func Alive(pid int) bool {
-	process, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(pid))
+	handle, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(pid))
 	if err != nil {
 		return false
 	}
-	defer windows.CloseHandle(process) //nolint:errcheck // Nothing was written to it.
-	event, err := windows.WaitForSingleObject(process, 0)
+	defer windows.CloseHandle(handle) //nolint:errcheck // Nothing was written to it.
+	event, err := windows.WaitForSingleObject(handle, 0)
 	return err == nil && event != windows.WAIT_OBJECT_0
 }
