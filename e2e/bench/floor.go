@@ -49,6 +49,8 @@ func floorOf(tool string) call {
 		return call{"command", A{"text": "Network.getCookies"}}
 	case family == "storage":
 		return inPage("storage")
+	case family == "visual":
+		return call{"screenshot", A{"text": os.DevNull, "waitMs": 100}} // That is the default of settleMs.
 	case family == "native", family == "ipc":
 		return call{"command", A{"text": "Browser.getVersion"}} // The main process's thread answers it.
 	case family == "network", family == "clock" && tool != "clock_status":

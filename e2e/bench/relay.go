@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // relayCommand makes this program the floor's server.
@@ -25,6 +26,7 @@ type relay struct {
 
 type relayArgs struct {
 	Main, ExecutablePath, Text string
+	WaitMs                     int
 	Env                        map[string]string
 }
 
@@ -99,6 +101,7 @@ func (r *relay) call(tool string, args relayArgs) string {
 			r.send("Input.dispatchKeyEvent", A{"type": "keyUp", "key": key})
 		}
 	case "screenshot":
+		time.Sleep(time.Duration(args.WaitMs) * time.Millisecond)
 		r.send("Page.captureScreenshot", A{"optimizeForSpeed": true})
 		var picture struct{ Data []byte }
 		check(json.Unmarshal(r.finish(), &picture))
