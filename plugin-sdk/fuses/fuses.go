@@ -121,12 +121,6 @@ const (
 	longest = len(sentinel) + 2 + 255
 )
 
-// Scan finds the fuses in a binary of the given size.
-func Scan(binary io.ReaderAt, size int64) (Wire, error) {
-	wire, _, err := search(binary, 0, size)
-	return wire, err
-}
-
 func search(binary io.ReaderAt, start, end int64) (wire Wire, at int64, err error) {
 	buffer := make([]byte, min(max(end-start, 0), int64(chunkSize+longest)))
 	for ; start < end; start += chunkSize {

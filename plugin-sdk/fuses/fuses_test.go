@@ -10,7 +10,10 @@ import (
 
 const wire = sentinel + "\x01\x04" + "1r10"
 
-func scan(data []byte) (Wire, error) { return Scan(bytes.NewReader(data), int64(len(data))) }
+func scan(data []byte) (Wire, error) {
+	wire, _, err := search(bytes.NewReader(data), 0, int64(len(data)))
+	return wire, err
+}
 
 func TestFusesAreFoundAcrossChunkBoundaries(t *testing.T) {
 	for before := chunkSize - len(wire) - 1; before <= chunkSize+1; before++ {
