@@ -15,6 +15,9 @@ import (
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/tool"
 )
 
+// maxCommand leaves room for the app's own path, which comes after Electron's and the switches.
+const maxCommand = 2000
+
 // Search says which ports to probe, besides reading the process table.
 type Search struct {
 	Ports     []int  `json:"ports" max:"64"`
@@ -85,7 +88,7 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 		}
 		target := &found.Targets[at]
 		target.PID, target.Name = &app.pid, strings.TrimSuffix(filepath.Base(app.executable), ".exe")
-		target.Command, _ = tool.Cut(app.commandLine, 300)
+		target.Command, _ = tool.Cut(app.commandLine, maxCommand)
 		target.AppName = cmp.Or(target.AppName, new(target.Name))
 	}
 	found.Count = len(found.Targets)
