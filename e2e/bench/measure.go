@@ -197,7 +197,9 @@ func (r result) verdict() string {
 	case r.atMost > 0 && our.median() <= r.atMost, rivalled && our.median()*r.times <= rival.median():
 		return "met"
 	}
-	if least, _ := r.cellOf(floor); rivalled && least.measured() && least.median()*r.times > rival.median() {
+	least, _ := r.cellOf(floor)
+	// A floor that we beat is none.
+	if rivalled && least.measured() && least.median() <= our.median() && least.median()*r.times > rival.median() {
 		return "bound"
 	}
 	return "missed"

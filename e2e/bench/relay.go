@@ -84,6 +84,7 @@ func (r *relay) call(tool string, args relayArgs) string {
 			Result struct{ Value struct{ X, Y float64 } }
 		}
 		check(json.Unmarshal(r.finish(), &aimed))
+		heard := r.evaluate("floor.heard")
 		for _, kind := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {
 			event := A{"type": kind, "x": aimed.Result.Value.X, "y": aimed.Result.Value.Y}
 			if kind != "mouseMoved" {
@@ -91,10 +92,13 @@ func (r *relay) call(tool string, args relayArgs) string {
 			}
 			r.send("Input.dispatchMouseEvent", event)
 		}
+		return string(r.await(heard)) // The acknowledgement would wait for the page's layout too.
 	case "fill":
 		r.evaluate("floor.select()")
 		r.finish()
+		heard := r.evaluate("floor.heard")
 		r.send("Input.insertText", A{"text": args.Text})
+		return string(r.await(heard))
 	case "keys":
 		for key := range strings.SplitSeq(args.Text, "") {
 			r.send("Input.dispatchKeyEvent", A{"type": "keyDown", "key": key, "text": key})
@@ -134,8 +138,9 @@ func (r *relay) launch(args relayArgs) {
 	r.evaluate(args.Text)
 }
 
-func (r *relay) evaluate(expression string) {
+func (r *relay) evaluate(expression string) (id int) {
 	r.send("Runtime.evaluate", A{"expression": expression, "returnByValue": true, "awaitPromise": true})
+	return r.sent
 }
 
 // send queues a command, so that those of one step leave in one write.
@@ -155,6 +160,14 @@ func (r *relay) receive() (message cdpMessage) {
 		}
 	}
 	return message
+}
+
+func (r *relay) await(id int) json.RawMessage {
+	for {
+		if message := r.receive(); message.ID == id {
+			return message.Result
+		}
+	}
 }
 
 // finish waits until every command is answered, and returns the result of the last.

@@ -22,12 +22,12 @@ func TestARowIsJudgedAgainstTheBestPeerThatWorked(t *testing.T) {
 	least := func(ms float64) []cell {
 		return append(slices.Clone(cells), cell{server: floor, samples: []float64{ms}})
 	}
-	results := []result{{click, least(1.9)}, {named, cells}, {row{section: everyday, title: "Fill", times: 6}, least(1.9)}}
+	results := []result{{click, least(1.9)}, {named, cells}, {row{section: everyday, title: "Fill", times: 6}, least(1.9)}, {click, least(2.5)}}
 	for _, want := range []string{
 		"| Click: 10 rows | 2 (9) | 35 (40) | 10.0 | failed | over 12 s | 1.9 | 4.9× | 5×, **missed** |",
 		"| 4.9× | 6×, *below the floor* |",
 		"| 17× | 5× stagewright |",
-		"Of 3 goals, 1 are met, 1 ask for less time than the floor, and 1 others are missed.",
+		"Of 4 goals, 1 are met, 1 ask for less time than the floor, and 2 others are missed.",
 	} {
 		if got := figures(results); !strings.Contains(got, want) {
 			t.Errorf("the figures lack %q:\n%s", want, got)
