@@ -110,6 +110,16 @@ func (p *Pending) settle(result codec.Raw, err error) {
 // Done is closed when the reply has come.
 func (p *Pending) Done() <-chan struct{} { return p.done }
 
+// Answered reports whether the reply has come.
+func (p *Pending) Answered() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // Wait decodes the reply into result, which may be nil. When ctx ends first it returns the
 // context's cause; the command may be waited for again.
 func (p *Pending) Wait(ctx context.Context, result any) error {

@@ -97,7 +97,7 @@ func (s *spot) abandon(last *devtools.Pending) {
 // the action's script before them, and the new guard would take the place of the one that swallows them.
 func awaitAbandoned(ctx context.Context, p *page.Page, document page.Found) {
 	last := p.Hands().Abandoned[document.Surface.Contents()]
-	if last == nil || isClosed(last.Done()) {
+	if last == nil || last.Answered() {
 		return
 	}
 	// The session ends the call if the page stays busy. Once it answers, the events are next.
@@ -105,13 +105,4 @@ func awaitAbandoned(ctx context.Context, p *page.Page, document page.Found) {
 	ctx, cancel := context.WithTimeout(ctx, handlingTime)
 	defer cancel()
 	_ = last.Wait(ctx, nil)
-}
-
-func isClosed(done <-chan struct{}) bool {
-	select {
-	case <-done:
-		return true
-	default:
-		return false
-	}
 }

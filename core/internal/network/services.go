@@ -87,7 +87,7 @@ func (t *tap) primeServices() (ready bool) {
 				v.woken = true
 				page.cdp.Send("ServiceWorker.startWorker", map[string]string{"scopeURL": scope})
 			}
-			ready = ready && (len(v.Clients) == 0 || (worker != nil && worker.primed != nil && closed(worker.primed.Done())))
+			ready = ready && (len(v.Clients) == 0 || (worker != nil && worker.primed != nil && worker.primed.Answered()))
 		}
 	}
 	return ready
@@ -111,14 +111,5 @@ func (t *tap) awaitServices(ctx context.Context) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
-	}
-}
-
-func closed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
 	}
 }

@@ -29,17 +29,7 @@ type ping struct {
 	since time.Time
 }
 
-func (p ping) open() bool {
-	if p.Pending == nil {
-		return false
-	}
-	select {
-	case <-p.Done():
-		return false
-	default:
-		return true
-	}
-}
+func (p ping) open() bool { return p.Pending != nil && !p.Answered() }
 
 // navigation is a page's request for its next document. DevTools holds all commands meanwhile.
 type navigation struct {

@@ -164,12 +164,7 @@ func (t *target) gated() bool {
 	if t.gate == nil {
 		return false
 	}
-	select {
-	case <-t.gate.Done():
-		return true
-	default:
-		return false
-	}
+	return t.gate.Answered()
 }
 
 // IsWorld reports whether a session's execution context is the present world, main or isolated, of one of its frames.
