@@ -59,7 +59,10 @@ func (s *Schema) JSON() codec.Raw {
 //
 // An optional argument given as "" or [] counts as absent, unless it has min:"0".
 // A malformed tag is the author's mistake, and panics.
-func For[T any]() *Schema { return derive(reflect.TypeFor[T](), nil) }
+func For[T any]() *Schema { return Of(reflect.TypeFor[T]()) }
+
+// Of is [For] for a type that is known only at run time.
+func Of(t reflect.Type) *Schema { return derive(t, nil) }
 
 func derive(t reflect.Type, within []reflect.Type) *Schema {
 	if t.Kind() == reflect.Pointer {

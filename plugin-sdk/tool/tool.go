@@ -7,6 +7,7 @@ package tool
 
 import (
 	"context"
+	"reflect"
 	"sync"
 
 	"github.com/electron-stagewright/stagewright-go/plugin-sdk/codec"
@@ -57,15 +58,24 @@ type Tool struct {
 // New declares a tool. A is a struct whose tags give the schema (see [schema.For]).
 // R encodes as a JSON object, whose members become the reply's fields.
 func New[A, R any](name, description string, kind Kind, run func(context.Context, A) (R, error)) Tool {
+	return declare(name, description, kind, reflect.TypeFor[A](), reflect.TypeFor[R](), func(ctx context.Context, args any) (any, error) {
+		return run(ctx, *args.(*A)) //nolint:errcheck,forcetypeassert // declare made it of that type.
+	})
+}
+
+// declare is all of New that needs no types. The rest is compiled for each tool, and this would add a megabyte.
+//
+//go:noinline
+func declare(name, description string, kind Kind, input, output reflect.Type, run func(context.Context, any) (any, error)) Tool {
 	return Tool{
 		Name:        name,
 		Description: description,
 		Kind:        kind,
-		Input:       sync.OnceValue(func() codec.Raw { return schema.For[A]().JSON() }),
-		Output:      schema.For[R],
+		Input:       sync.OnceValue(func() codec.Raw { return schema.Of(input).JSON() }),
+		Output:      func() *schema.Schema { return schema.Of(output) },
 		Handler: func(ctx context.Context, raw codec.Raw) (any, error) {
-			var args A
-			if err := codec.Unmarshal(raw, &args); err != nil {
+			args := reflect.New(input).Interface()
+			if err := codec.Unmarshal(raw, args); err != nil {
 				return nil, BadArgument.Errorf("The arguments of %s cannot be read: %v", name, err)
 			}
 			return run(ctx, args)
