@@ -77,6 +77,19 @@ func TestAttachAndDiscover(t *testing.T) {
 	}
 }
 
+func TestDiscoverTellsApartAppsThatShareAProfile(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t)
+	closed := harness.ByHand(t, harness.Electron(t), harness.Fixture(notes))
+	closed.Saw("loaded")
+	open := harness.ByHand(t, harness.Electron(t), "--user-data-dir="+closed.Profile, "--remote-debugging-port=0", harness.Fixture(notes))
+	open.Saw("loaded")
+	port := closed.Port() // Its profile names the other's.
+
+	discover(t, s, open.PID, port).Want("port", port).Has("appName", "Chrome")
+	discover(t, s, closed.PID, port).Want("port", nil).Want("targetId", nil)
+}
+
 func TestInjectReachesEverythingAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	s := harness.Start(t)

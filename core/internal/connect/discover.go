@@ -3,11 +3,7 @@ package connect
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -60,12 +56,13 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 
 	answers := make([]Running, len(ports))
 	var apps []*electron
-	listeningOf := map[*electron][]int{}
+	notes := map[*electron][]portNote{}
 	var looking sync.WaitGroup
 	looking.Go(func() {
 		apps = runningApps()
+		tree := sync.OnceValue(proctable.ReadTree)
 		for _, app := range apps {
-			listeningOf[app] = portsOf(app.pid)
+			notes[app] = portNotes(tree().Family(app.pid))
 		}
 	})
 	for at, port := range ports {
@@ -79,45 +76,8 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 	}
 	looking.Wait()
 
-	found.Targets = slices.DeleteFunc(answers, func(answer Running) bool { return answer.Port == nil })
-	for _, app := range apps {
-		listening := listeningOf[app]
-		at := slices.IndexFunc(found.Targets, func(t Running) bool { return t.PID == nil && slices.Contains(listening, *t.Port) })
-		if at < 0 {
-			at, found.Targets = len(found.Targets), append(found.Targets, app.announced(listening))
-		}
-		target := &found.Targets[at]
-		target.PID, target.Name = &app.pid, strings.TrimSuffix(filepath.Base(app.executable), ".exe")
-		target.Command, _ = tool.Cut(app.commandLine, maxCommand)
-		target.AppName = cmp.Or(target.AppName, new(target.Name))
-	}
+	found.Targets = assign(slices.DeleteFunc(answers, func(answer Running) bool { return answer.Port == nil }), apps, notes)
 	found.Count = len(found.Targets)
 	found.Scanned.Host, found.Scanned.Ports, found.Scanned.ElapsedMs = host, ports, time.Since(began).Milliseconds()
 	return found, nil
-}
-
-// announced finds the debugging port among an app's ports without sending anything to its other servers.
-// Chromium writes it to a file in the profile, whose place the helper processes are told.
-func (e *electron) announced(listening []int) Running {
-	if len(listening) == 0 {
-		return Running{}
-	}
-	for _, member := range proctable.Family(e.pid) {
-		dir := switchIn(commandLineOf(member), "user-data-dir")
-		note, err := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
-		lines := strings.Fields(string(note))
-		if dir == "" || err != nil || len(lines) != 2 {
-			continue
-		}
-		if port, _ := strconv.Atoi(lines[0]); slices.Contains(listening, port) {
-			address := local(loopback, port)
-			address.Path = lines[1]
-			return Running{TargetID: new(address.String()), Port: &port}
-		}
-	}
-	given, _, _ := strings.Cut(switchIn(e.commandLine, "remote-debugging-port"), " ")
-	if port, _ := strconv.Atoi(given); slices.Contains(listening, port) {
-		return Running{Port: &port}
-	}
-	return Running{}
 }

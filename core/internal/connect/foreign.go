@@ -60,7 +60,7 @@ func (f *foreign) Kill() error {
 		return tool.TransportUnsupported.Errorf("The app is still running, and without its pid it cannot be killed.").
 			With("transport", f.link.Transport).With("capability", "kill").Next("Detach, then attach again with pid.")
 	}
-	for _, pid := range proctable.Family(f.app.pid) {
+	for _, pid := range proctable.ReadTree().Family(f.app.pid) {
 		if process, err := os.FindProcess(pid); err == nil {
 			_ = process.Kill() // It may have ended with its parent.
 			_ = process.Release()

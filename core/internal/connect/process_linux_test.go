@@ -36,7 +36,7 @@ func TestAProcessIsReadTruly(t *testing.T) {
 	if got := commandLineOf(pid); got != "sh -c echo; read line" {
 		t.Errorf("its command line is %q", got)
 	}
-	if !slices.Contains(proctable.Environment(pid), "LAST=1") || !isMine(pid) || !proctable.Alive(pid) || !slices.Equal(proctable.Family(os.Getpid()), []int{os.Getpid(), pid}) {
+	if !slices.Contains(proctable.Environment(pid), "LAST=1") || !isMine(pid) || !proctable.Alive(pid) || !slices.Equal(proctable.ReadTree().Family(os.Getpid()), []int{os.Getpid(), pid}) {
 		t.Error("its environment, owner, state or parent is wrong")
 	}
 	input.Close()

@@ -2,17 +2,26 @@
 // or that may not be read, gives zero values. It imports nothing of the product.
 package proctable
 
-// Family lists a process and its descendants, parents first.
-func Family(pid int) []int {
-	children := map[int][]int{}
+import "slices"
+
+// Tree holds the children of each process, as they were at one moment.
+type Tree map[int][]int
+
+// ReadTree asks every process for its parent.
+func ReadTree() Tree {
+	children := Tree{}
 	for child, parent := range parents() {
-		if child != pid {
-			children[parent] = append(children[parent], child)
-		}
+		children[parent] = append(children[parent], child)
 	}
+	return children
+}
+
+// Family lists a process and its descendants, parents first.
+func (t Tree) Family(pid int) []int {
 	found := []int{pid}
 	for at := 0; at < len(found); at++ {
-		found = append(found, children[found[at]]...)
+		// Windows reuses the id of a parent that has gone, which can close a circle.
+		found = append(found, slices.DeleteFunc(slices.Clone(t[found[at]]), func(child int) bool { return child == pid })...)
 	}
 	return found
 }
