@@ -92,7 +92,7 @@ func (d *document) start(r request) (*devtools.Pending, error) {
 	if err != nil {
 		return nil, err
 	}
-	params.AwaitPromise = true
+	params.AwaitPromise = r.Watch != 0 || script().functions[r.Fn].takesTime // It costs the page 20 µs.
 	if r.mayRunAway() {
 		params.Timeout = patternLimit.Milliseconds()
 	}

@@ -36,12 +36,18 @@ const starter = "stagewrightStart"
 type pageScript struct {
 	// sources has an expression that defines starter, and then the later parts as string literals.
 	sources [len(partFolders)]string
-	// homes has the part that declares each function of api.
-	homes map[string]part
+	// functions are those of api.
+	functions map[string]function
+}
+
+type function struct {
+	home part
+	// takesTime says that it may give a promise. Outside actPart, such a function must be declared async.
+	takesTime bool
 }
 
 var script = sync.OnceValue(func() *pageScript {
-	s := &pageScript{homes: map[string]part{}}
+	s := &pageScript{functions: map[string]function{}}
 	for at, folder := range partFolders {
 		names, _ := fs.Glob(scriptFiles, folder+"/*.js") // Embedded files cannot fail to be read.
 		if first := slices.Index(names, folder+"/api.js"); first > 0 {
@@ -53,12 +59,12 @@ var script = sync.OnceValue(func() *pageScript {
 			code.WriteString(inASCII(bare(string(source))))
 		}
 		for _, rest := range strings.Split(code.String(), "\napi.")[1:] {
-			name, _, _ := strings.Cut(rest, " =")
-			s.homes[name] = part(at)
+			name, body, _ := strings.Cut(rest, " =")
+			s.functions[name] = function{part(at), part(at) == actPart || strings.HasPrefix(body, " async")}
 		}
-		function := "(function () {'use strict';\n" + code.String() + "exposed.extend = (source) => void eval(source); return exposed})"
-		if s.sources[at] = "void (globalThis." + starter + " = " + function + ")"; part(at) != readPart {
-			s.sources[at] = string(codec.AppendQuote(nil, function+"()"))
+		whole := "(function () {'use strict';\n" + code.String() + "exposed.extend = (source) => void eval(source); return exposed})"
+		if s.sources[at] = "void (globalThis." + starter + " = " + whole + ")"; part(at) != readPart {
+			s.sources[at] = string(codec.AppendQuote(nil, whole+"()"))
 		}
 	}
 	return s
@@ -66,7 +72,7 @@ var script = sync.OnceValue(func() *pageScript {
 
 // part is the last one that a request needs.
 func (r request) part() part {
-	needed := script().homes[r.Fn]
+	needed := script().functions[r.Fn].home
 	if r.Aim != nil && (r.Aim.ID != 0 || r.Aim.Act || r.Aim.Note) {
 		return max(needed, refsPart)
 	}

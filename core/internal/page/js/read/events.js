@@ -7,7 +7,7 @@ const ears = new Map();
  * Answers true at the event that api.listen is about to be told of, or false at api.stopListening.
  * @param {number} id
  */
-api.heard = (id) => new Promise((answer) => ears.set(id, { answer, stop: new AbortController() }));
+api.heard = async (id) => new Promise((answer) => ears.set(id, { answer, stop: new AbortController() }));
 
 /**
  * @param {Element | null} element

@@ -2,6 +2,8 @@
 // each time; what is kept is only the list of those elements, which the tree alone decides.
 
 const HOST_TAGS = wordSet('div span section article aside header footer main nav p body blockquote');
+/** No selector names custom elements. This leaves out frequent others, as each that a script touches costs an object. */
+const MAYBE_HOSTS = ':not(td, tr, a, li, button, input, option, label, svg, path, img, i, b, br, th, script, style)';
 /** After this many changes the list is dropped, so that a busy app does not pay for it. */
 const MOST_CHANGES = 500;
 
@@ -30,14 +32,13 @@ function canHost(element) {
 }
 
 /**
- * @param {Node} top
+ * @param {Document | ShadowRoot | Element} top
  * @param {(element: Element) => void} visit
  */
 function eachHostFrom(top, visit) {
-  const walker = document.createTreeWalker(top, NodeFilter.SHOW_ELEMENT);
-  for (let node = top instanceof Element ? top : walker.nextNode(); node; node = walker.nextNode()) {
-    if (canHost(/** @type {Element} */ (node))) visit(/** @type {Element} */ (node));
-  }
+  if (top instanceof Element && canHost(top)) visit(top);
+  const below = builtIn(top, 'querySelectorAll').call(top, MAYBE_HOSTS);
+  for (let at = 0, each; (each = below[at]); at++) if (canHost(each)) visit(each);
 }
 
 /** The elements outside shadow roots that can have one. */
