@@ -20,11 +20,7 @@ func TestReads(t *testing.T) {
 			`role=button[name="Buy"]`: "buy buy2", `role=button[name="buy"s]`: "", `role=button[name*="buy"][pressed]`: "all", `role=button[disabled]`: "buy2",
 			`role=heading[level=2]`: "title", `role=listitem`: "milk oat", `xpath=//li[2]`: "oat", `//li[1] >> xpath=button`: "buy", `#buy >> ..`: "milk",
 		} {
-			var ids []string
-			for _, match := range s.OK("electron_elements_list", A{"selector": selector, "details": true}).List("matches") {
-				ids = append(ids, match.Str("id"))
-			}
-			if got := strings.Join(ids, " "); got != want {
+			if got := s.ids(selector); got != want {
 				s.t.Errorf("%s matches %q, want %q", selector, got, want)
 			}
 		}
@@ -37,6 +33,25 @@ func TestReads(t *testing.T) {
 		s.Fail("BAD_ARGUMENT", "electron_get_text", nil)
 		s.Fail("BAD_ARGUMENT", "electron_get_text", A{"ref": 1, "selector": "li"})
 		s.Fail("SELECTOR_NO_MATCH", "electron_get_text", A{"selector": `text="Buy all now"`}).Want("similar_refs.0.name", "Buy all")
+	})
+
+	s.scene("text and order across styles and shadow roots", `<p id=split class=hit>Sa<style>/* no */</style><b>ve</b> <i>now</i></p><p id=road><b id=word>ΟΔΟΣ</b>Α</p>
+		<div id=host><u id=slotted class=hit>light</u></div><form id=odd><input name=querySelector><input name=querySelectorAll><input name=textContent><b id=last class=hit>Plain</b></form>
+		<script>host.attachShadow({mode: 'open'}).innerHTML = '<b id=inner class=hit>dark</b> and <slot></slot>'</script>`, func(s stage) {
+		for selector, want := range map[string]string{
+			`text=save now`: "split", `text=οδος`: "word", `text=dark and`: "host", `text=plain`: "last", `text=no *`: "",
+			`.hit`: "split inner slotted last", `#host >> .hit`: "inner slotted", `#odd >> .hit`: "last", `p:has-text("Save")`: "split",
+		} {
+			if got := s.ids(selector); got != want {
+				s.t.Errorf("%s matches %q, want %q", selector, got, want)
+			}
+		}
+		for selector, want := range map[string]string{"#split": "Save now", "#host": "dark and light", "#odd": "Plain"} {
+			s.OK("electron_get_text", A{"selector": selector}).Want("text", want)
+		}
+		s.OK("electron_expect_text", A{"selector": "body", "equals": "Save now ΟΔΟΣΑ dark and light Plain", "timeoutMs": 0})
+		s.run(`odd.setAttribute('role', 'row')`)
+		s.OK("electron_find", A{"role": "textbox"}).Want("count", 3)
 	})
 
 	s.scene("one look", `<body style="margin:0;height:2000px"><p id=note style="margin:0;width:120px;height:30px;overflow:auto;color:rgb(1,2,3)" data-empty="">

@@ -86,6 +86,16 @@ func (s stage) ref(name string) int {
 	return s.OK("electron_find", A{"name_exact": name, "interactive": true}).Want("count", 1).Int("matches.0.ref")
 }
 
+// ids lists those of a selector's matches, with spaces between.
+func (s stage) ids(selector string) string {
+	s.t.Helper()
+	var ids []string
+	for _, match := range s.OK("electron_elements_list", A{"selector": selector, "details": true}).List("matches") {
+		ids = append(ids, match.Str("id"))
+	}
+	return strings.Join(ids, " ")
+}
+
 // refAfter is the first ref that follows some words in a text snapshot.
 func (s stage) refAfter(snapshot, words string) int {
 	s.t.Helper()

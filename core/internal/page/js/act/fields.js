@@ -160,7 +160,7 @@ function editableText(host) {
  */
 api.editorValue = (element) => {
   if (element.matches(`${TEXT_INPUT}, select, button`) && !codeEditorAround(element)) return null;
-  const inside = element.querySelectorAll(`${CODE_EDITOR}, .ProseMirror`);
+  const inside = allIn(element, `${CODE_EDITOR}, .ProseMirror`);
   const own = codeEditorAround(element) ?? (isEditingHost(element) ? element : null);
   const root = own ?? (inside.length === 1 ? inside[0] : null);
   if (!root) return null;

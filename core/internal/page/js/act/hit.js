@@ -40,7 +40,7 @@ function decorates(field, cover) {
   if (!wrapper || wrapper === document.body || wrapper === document.documentElement) return false;
   const control = closestDrawn(cover, OWN_ACTION);
   if (!within(wrapper, cover) || (control && !within(control, field))) return false;
-  if (wrapper.querySelectorAll('input:not([type=hidden]), textarea, select, button').length > 1) return false;
+  if (allIn(wrapper, 'input:not([type=hidden]), textarea, select, button').length > 1) return false;
   const tallest = field.getBoundingClientRect().height + DECORATION_MARGIN;
   return [wrapper, cover].every((each) => each.getBoundingClientRect().height <= tallest);
 }

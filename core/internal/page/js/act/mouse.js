@@ -63,7 +63,7 @@ async function pointAt(element, args) {
   }
   const found = await reach(element, args);
   const hit =
-    found.at && (force || element.querySelector('iframe, webview') || element.matches('iframe, webview'))
+    found.at && (force || firstIn(element, 'iframe, webview') || element.matches('iframe, webview'))
       ? hitAt(found.at)
       : null;
   return readiness(element, {

@@ -91,13 +91,17 @@ function searchCSS(scope, chains) {
     ([first, second]) => first?.css === ':scope' && /[+~]/.test(second?.combinator ?? ''),
   );
   const area = (beside && scope.parentElement) || scope;
-  if (!perTask(findAnyRoot)) {
-    const last = chains.map((chain) => chain.at(-1)?.css).join(',');
-    return [...area.querySelectorAll(last)].filter(passes);
-  }
+  const last = chains.map((chain) => chain.at(-1)?.css).join(',');
+  const roots = !perTask(findAnyRoot) ? [] : area === document ? shadowRoots() : findShadowRoots(area);
+  const lists = [area, ...roots]
+    .map((tree) => [...allIn(tree, last)].filter(passes))
+    .filter((list) => list.length > 0);
+  if (lists.length < 2) return lists[0] ?? [];
+  // Only a walk knows the order of elements in different trees.
+  const matches = new Set(lists.flat());
   /** @type {Element[]} */
   const found = [];
-  eachElement(area, (element) => passes(element) && found.push(element));
+  eachElement(area, (element) => matches.has(element) && found.push(element));
   return found;
 }
 

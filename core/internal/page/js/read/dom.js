@@ -20,6 +20,24 @@ function builtIn(node, name) {
 }
 
 /**
+ * @param {ParentNode} parent It may be a form.
+ * @param {string} css
+ * @returns {Element | null}
+ */
+function firstIn(parent, css) {
+  return builtIn(parent, 'querySelector').call(parent, css);
+}
+
+/**
+ * @param {ParentNode} parent It may be a form.
+ * @param {string} css
+ * @returns {NodeListOf<Element>}
+ */
+function allIn(parent, css) {
+  return builtIn(parent, 'querySelectorAll').call(parent, css);
+}
+
+/**
  * Whether an element is a form whose fields hide some of what every element has.
  * @param {Element} element
  */
@@ -132,16 +150,20 @@ function activeElement() {
  * Calls `visit` with every element below `scope`, each shadow root right after its host.
  * @param {Document | ShadowRoot | Element} scope
  * @param {(element: Element, root: ShadowRoot | null) => void} visit
+ * @param {(element: Element) => boolean} [enters] An element that fails it is left out, with all in it.
  */
-function eachElement(scope, visit) {
+function eachElement(scope, visit, enters) {
   const own = scope instanceof Element && shadowOf(scope);
-  if (own) eachElement(own, visit);
-  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  if (own) eachElement(own, visit, enters);
+  /** @param {Node} node */
+  const filter = (node) =>
+    enters?.(/** @type {Element} */ (node)) ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_REJECT;
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT, enters && filter);
   for (let node; (node = walker.nextNode());) {
     const element = /** @type {Element} */ (node);
     const root = shadowOf(element);
     visit(element, root);
-    if (root) eachElement(root, visit);
+    if (root) eachElement(root, visit, enters);
   }
 }
 

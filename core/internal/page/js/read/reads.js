@@ -32,10 +32,11 @@ api.innerText = (element) => ({
 
 /** @param {Element} element */
 api.renderedText = (element) => {
-  const text = latestQuery.veiled ? '' : renderedText(element);
+  const runs = latestQuery.veiled ? [] : shownRuns(element);
+  const text = joinRuns(runs, false);
   // The label stands in for an icon or a field, never for text that is there but cannot be seen.
   if (!text) return { text: isSeen(element) && !sourceText(element).trim() ? labelOf(element) : '' };
-  const drawn = renderedText(element, true);
+  const drawn = joinRuns(runs, true);
   return { text, drawn: drawn === text ? undefined : drawn };
 };
 

@@ -3,7 +3,8 @@
 
 const HOST_TAGS = wordSet('div span section article aside header footer main nav p body blockquote');
 /** No selector names custom elements. This leaves out frequent others, as each that a script touches costs an object. */
-const MAYBE_HOSTS = ':not(td, tr, a, li, button, input, option, label, svg, path, img, i, b, br, th, script, style)';
+const MAYBE_HOSTS =
+  ':not(td, tr, a, li, button, input, option, label, svg, path, img, i, b, br, th, script, style)';
 /** After this many changes the list is dropped, so that a busy app does not pay for it. */
 const MOST_CHANGES = 500;
 
@@ -37,7 +38,7 @@ function canHost(element) {
  */
 function eachHostFrom(top, visit) {
   if (top instanceof Element && canHost(top)) visit(top);
-  const below = builtIn(top, 'querySelectorAll').call(top, MAYBE_HOSTS);
+  const below = allIn(top, MAYBE_HOSTS);
   for (let at = 0, each; (each = below[at]); at++) if (canHost(each)) visit(each);
 }
 
@@ -65,22 +66,36 @@ function documentHosts() {
 /**
  * Calls `visit` with every element that can have a shadow root, however deep in others.
  * @param {(element: Element, root: ShadowRoot | null) => void} visit
+ * @param {Document | Element} [scope]
  */
-function eachHost(visit) {
+function eachHost(visit, scope = document) {
   /** @param {Element} host */
   const enter = (host) => {
     const root = shadowOf(host);
     visit(host, root);
     if (root) eachHostFrom(root, enter);
   };
-  documentHosts().forEach(enter);
+  if (scope === document) documentHosts().forEach(enter);
+  else eachHostFrom(scope, enter);
 }
 
-function findShadowRoots() {
+/** @param {Document | Element} [scope] */
+function findShadowRoots(scope) {
   /** @type {ShadowRoot[]} */
   const roots = [];
-  eachHost((_, root) => root && roots.push(root));
+  eachHost((_, root) => root && roots.push(root), scope);
   return roots;
+}
+
+/** The elements that have a shadow root, and those around them. */
+function findRootHolders() {
+  /** @type {Set<Element>} */
+  const holders = new Set();
+  for (const { host } of shadowRoots()) {
+    for (let each = /** @type {Element | null} */ (host); each && !holders.has(each); each = ownerOf(each))
+      holders.add(each);
+  }
+  return holders;
 }
 
 /** Every shadow root of the document, as of now. */

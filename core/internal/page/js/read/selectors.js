@@ -45,6 +45,8 @@ function unquoted(text) {
   return match ? (match[2] ?? '').replace(/\\(.)/gs, '$1') : null;
 }
 
+const PATTERN = /^\/(.+)\/([imsu]*)$/s;
+
 /**
  * A test of folded text: /a pattern/, the whole text, or a part of it in any letter case.
  * @param {string} source
@@ -52,7 +54,7 @@ function unquoted(text) {
  * @returns {(text: string) => boolean}
  */
 function textTest(source, whole) {
-  const [, pattern, flags] = /^\/(.+)\/([imsu]*)$/s.exec(source) ?? [];
+  const [, pattern, flags] = PATTERN.exec(source) ?? [];
   if (pattern) {
     const regex = new RegExp(pattern, flags);
     return (text) => regex.test(text);
@@ -76,9 +78,11 @@ function matchedText(element) {
   const index = perTask(newTextIndex);
   let text = index.get(element);
   if (text !== undefined) return text;
-  text = '';
   if (element instanceof HTMLInputElement) text = faceOf(element) ?? '';
-  else if (!NOT_TEXT.has(element.localName)) {
+  else if (NOT_TEXT.has(element.localName)) text = '';
+  else if (hasPlainText(element)) text = builtIn(element, 'textContent') ?? '';
+  else {
+    text = '';
     for (const holder of [shadowOf(element), element]) {
       for (let child = holder?.firstChild; child; child = child.nextSibling) {
         if (child instanceof Text) text += child.data;
@@ -106,18 +110,30 @@ function holdsText(element, test) {
  * A step that keeps the elements below its scopes that pass a test.
  * @param {(element: Element) => boolean} test
  * @param {boolean} [orSelf]
+ * @param {(element: Element) => boolean} [mayHold] Whether the element or one in it can pass.
  * @returns {SelectorStep}
  */
-function searchStep(test, orSelf) {
+function searchStep(test, orSelf, mayHold) {
   return (scopes) => {
     /** @type {Set<Element>} */
     const found = new Set();
     for (const scope of scopes) {
       if (orSelf && scope instanceof Element && test(scope)) found.add(scope);
-      eachElement(scope, (element) => test(element) && found.add(element));
+      eachElement(scope, (element) => test(element) && found.add(element), mayHold);
     }
     return [...found];
   };
+}
+
+/** @param {string} source */
+function textStep(source) {
+  const test = textTest(source, unquoted(source) !== null);
+  // A Greek sigma's small form depends on the letter after it, which may be in the next element.
+  const loose = (/** @type {string} */ text) => fold(text).toLowerCase().replaceAll('ς', 'σ');
+  const wanted = loose(unquoted(source) ?? source);
+  /** @param {Element} each */
+  const mayHold = (each) => loose(matchedText(each)).includes(wanted);
+  return searchStep((each) => holdsText(each, test), true, PATTERN.test(source) ? undefined : mayHold);
 }
 
 /**
@@ -190,10 +206,8 @@ function parseStep(part) {
       return xpathStep(body);
     case 'role':
       return roleStep(body);
-    case 'text': {
-      const test = textTest(body, unquoted(body) !== null);
-      return searchStep((each) => holdsText(each, test), true);
-    }
+    case 'text':
+      return textStep(body);
     case 'id':
     case 'data-testid':
       return cssStep(`[${engine}="${CSS.escape(unquoted(body) ?? body)}"]`);

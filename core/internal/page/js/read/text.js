@@ -13,10 +13,31 @@ function sourceText(element) {
   /** @param {Node} node */
   const visit = (node) => {
     if (node instanceof Text) text += node.data;
-    else if (node instanceof Element && !NOT_TEXT.has(node.localName)) eachChild(node, visit);
+    else if (node instanceof Element && !NOT_TEXT.has(node.localName)) enter(node);
   };
-  eachChild(element, visit);
+  /** @param {Element} parent */
+  const enter = (parent) => {
+    if (hasPlainText(parent)) text += builtIn(parent, 'textContent');
+    else eachChild(parent, visit);
+  };
+  enter(element);
   return text;
+}
+
+/** What makes the text of an element around it differ from its `textContent`, besides a shadow root. */
+const ODD_TEXT = `${[...NOT_TEXT]}, slot, input:is([type=button], [type=submit], [type=reset])`;
+
+/**
+ * Whether an element has others in it, and `textContent` gives its text. That is ten times as fast as a script.
+ * @param {Element} element
+ */
+function hasPlainText(element) {
+  return (
+    !!element.firstElementChild &&
+    element.localName !== 'slot' &&
+    !perTask(findRootHolders).has(element) &&
+    !firstIn(element, ODD_TEXT)
+  );
 }
 
 /**
@@ -43,39 +64,63 @@ function foldsItsText(element) {
 /**
  * The text that a person sees in an element, with white space folded.
  * @param {Element} element
- * @param {boolean} [asDrawn] Whether in the letter case of `text-transform`, as names are.
  */
-function renderedText(element, asDrawn) {
-  let text = '';
-  /**
-   * @param {Element} parent
-   * @param {boolean} above
-   * @returns {void}
-   */
-  const visit = (parent, above) => {
-    if (isMaskedForm(parent))
-      return eachChild(parent, (child) => child instanceof Element && visit(child, above));
+function renderedText(element) {
+  return joinRuns(shownRuns(element), false);
+}
+
+/** @typedef {{text: string, holder?: Element}} Run `holder` is the element whose style may change its letter case. */
+
+/**
+ * @param {Run[]} runs
+ * @param {boolean} asDrawn Whether in the letter case of `text-transform`, as names are.
+ */
+function joinRuns(runs, asDrawn) {
+  return fold(runs.map(({ text, holder }) => (asDrawn && holder ? cased(text, holder) : text)).join(''));
+}
+
+/**
+ * Styles are slow to read, so none is asked for that could not change the text.
+ * @param {Element} element
+ */
+function shownRuns(element) {
+  /** @type {Run[]} */
+  const runs = [];
+  let spaced = true;
+  /** @type {(text: string, holder?: Element) => void} */
+  const add = (text, holder) => {
+    runs.push({ text, holder });
+    spaced = !text.slice(-1).trim();
+  };
+  /** @type {(parent: Element) => void} */
+  const visit = (parent) => {
+    if (isMaskedForm(parent)) return eachChild(parent, (child) => child instanceof Element && visit(child));
+    const [tag, face] = [parent.localName, faceOf(parent)];
+    const empty = face === null ? tag !== 'slot' && !(shadowOf(parent) ?? parent).firstChild : !face;
+    if ((empty && spaced) || OPAQUE.has(tag)) return;
     const drawn = drawing(parent);
-    if (drawn === ABSENT || drawn === CLEAR || OPAQUE.has(parent.localName)) return;
-    const style = styleOf(parent);
-    const cut = cutsOff(parent, style, above);
-    const gap = isInline(parent, style) ? '' : ' ';
-    const shown = drawn === DRAWN && !cut && !foldsItsText(parent);
-    const face = faceOf(parent);
-    text += gap;
-    if (face !== null) text += shown ? face : '';
+    if (drawn === ABSENT || drawn === CLEAR) return;
+    /** @type {boolean | undefined} */
+    let shown;
+    /** @type {(text: string, holder?: Element) => void} */
+    const say = (text, holder) => {
+      if (!(spaced ? text.trim() : text)) return;
+      if ((shown ??= drawn === DRAWN && !foldsItsText(parent) && !isFoldedAway(parent))) add(text, holder);
+    };
+    if (!spaced && !isInline(parent)) add(' ');
+    if (face !== null) say(face);
     else {
       eachChild(parent, (child) => {
-        if (child instanceof Element) visit(child, cut);
-        else if (shown && child instanceof Text) text += asDrawn ? cased(child.data, parent) : child.data;
+        if (child instanceof Element) visit(child);
+        else if (child instanceof Text) say(child.data, parent);
       });
     }
-    text += gap;
+    if (!spaced && !isInline(parent)) add(' ');
   };
   const list = dropDownOf(element);
-  if (list) return isSeen(list) ? fold(sourceText(element)) : '';
-  visit(element, isFoldedAway(parentOf(element)));
-  return fold(text);
+  if (!list) visit(element);
+  else if (isSeen(list)) add(sourceText(element));
+  return runs;
 }
 
 /**

@@ -188,7 +188,8 @@ function isFixedOutside(element) {
  * @param {CSSStyleDeclaration} style
  */
 function isFarOff(element, style) {
-  if (style.position !== 'absolute' && style.position !== 'fixed') return false;
+  const { position } = style;
+  if (position !== 'absolute' && position !== 'fixed') return false;
   const { right, bottom, width, height } = element.getBoundingClientRect();
   if (width === 0 || height === 0) return false;
   const before = (/** @type {string} */ offset, /** @type {number} */ size) =>

@@ -77,6 +77,6 @@ function onlyVisible(matches, head) {
  */
 function noteTarget(element, aim, head) {
   const field = element instanceof HTMLLabelElement ? element.control : (element ?? activeElement());
-  head.password = isPassword(field) || !!field?.querySelector('input[type=password]');
+  head.password = isPassword(field) || !!(field && firstIn(field, 'input[type=password]'));
   if (element && aim.id) head.selector = stableSelector(element);
 }

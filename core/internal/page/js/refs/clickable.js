@@ -9,9 +9,9 @@ const CONTROLS = 'button, input, select, textarea, a[href], [role]';
  * @param {string} [css] What shows that in the markup.
  */
 function firstMarked(root, css = CONTROLS) {
-  const marked = root.querySelector(css);
+  const marked = firstIn(root, css);
   if (marked || !internalsChannel) return marked;
-  return [...root.querySelectorAll('*')].find((each) => CONTROL_ROLES.has(internalsOf(each)?.role ?? ''));
+  return [...allIn(root, '*')].find((each) => CONTROL_ROLES.has(internalsOf(each)?.role ?? ''));
 }
 
 /** @param {Element} element */

@@ -171,7 +171,7 @@ const ROW_MARKS =
  * @param {Element} control
  */
 function rowMark(row, control) {
-  const mark = row.querySelector(ROW_MARKS);
+  const mark = firstIn(row, ROW_MARKS);
   if (!mark || mark === control) return '';
   if (mark instanceof HTMLImageElement) return clip(fold(mark.alt), 120);
   addEventListener('input', noteEdit, true);
@@ -192,7 +192,7 @@ function noteEdit(event) {
  * @param {Element} row
  */
 function wasRenamedByHand(row) {
-  const mark = hasWords(rowContent(row).pieces) && !isAnonymous(row) ? null : row.querySelector(ROW_MARKS);
+  const mark = hasWords(rowContent(row).pieces) && !isAnonymous(row) ? null : firstIn(row, ROW_MARKS);
   return !!mark && edits.has(mark) && edits.get(mark) === controlValue(mark);
 }
 
