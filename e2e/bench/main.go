@@ -30,6 +30,7 @@ func suites() []suite {
 		{"start list-size plugins-start", startRows},
 		{"launch", launchRows},
 		{"read click fill keys expect text json diff find screenshot memory", pageRows},
+		{"targets whole-page redrawn shadow", largeRows},
 		{"task why editors", taskRows},
 		{"dialects", dialectRows},
 		{"packaged attach inject sessions stop restart hidden", entryRows},

@@ -77,6 +77,11 @@ func twinCalls(text string, maxEntries int) map[string]call {
 		"diff":       {"electron_snapshot", A{"since": "last", "format": "text"}},
 		"find":       {"electron_find", A{"role": "button", "name_contains": "Marker"}},
 		"screenshot": {"electron_screenshot", A{"path": text}},
+		"by-text":    {"electron_click", A{"selector": byText}},
+		"by-role":    {"electron_click", A{"selector": byRole}},
+		"by-row":     {"electron_hover", A{"selector": byRow}},
+		"all-text":   {"electron_get_text", A{"selector": "body", "maxChars": 1_000_000}},
+		"anywhere":   {"electron_expect_text", A{"selector": "body", "contains": text}},
 	}
 }
 
@@ -89,6 +94,10 @@ func driverCalls(text string) map[string]call {
 		"expect":     {"wait_for_selector", A{"selector": "#news"}},
 		"text":       {"snapshot", A{}},
 		"screenshot": {"screenshot", A{"fullPage": false}},
+		"by-text":    {"click", A{"selector": byText}},
+		"by-role":    {"click", A{"selector": byRole}},
+		"by-row":     {"hover", A{"selector": byRow}},
+		"all-text":   {"get_text", A{"selector": "body"}},
 	}
 }
 
