@@ -138,6 +138,26 @@ row "Jam | 1"
 		}
 	})
 
+	s.scene("thousands of siblings, and of parts that the browser has put off", `<p id=help>Drag <b>it</b></p><div id=flat></div><div id=later></div><script>
+		const rows = (count, row) => Array.from({length: count}, (_, i) => row(i)).join('')
+		flat.innerHTML = rows(8000, i => '<i></i><i></i><button aria-describedby=help>Go ' + i + '</button>')
+		later.innerHTML = rows(6000, i => '<p style="content-visibility:auto"><span>Item ' + i + '</span></p>') + '<details><summary>More</summary><a href=#in>Inside</a></details>'
+		</script>`, func(s stage) {
+		text := s.text(A{"maxEntries": 100000})
+		for want, count := range map[string]int{`desc="Drag it"`: 8000, `text "Item `: 6000, "Inside": 0} {
+			if got := strings.Count(text, want); got != count {
+				s.t.Errorf("%s is there %d times, want %d", want, got, count)
+			}
+		}
+	})
+
+	s.scene("a shared label leaves out only the control that is in it", `<p id=both>Keep <input id=days aria-labelledby=both value=3> days</p>
+		<p id=plain>Send <button id=inner>now</button></p><button id=outer aria-labelledby=plain></button><button id=other aria-labelledby=plain></button>
+		<script>inner.ariaLabelledByElements = [plain]</script>`, func(s stage) {
+		s.OK("electron_find", A{"name_exact": "Keep days"}).Want("count", 1)
+		s.OK("electron_find", A{"name_exact": "Send"}).Want("count", 1)
+	})
+
 	s.scene("a page that overrides built-ins changes nothing", `<meta http-equiv=Content-Security-Policy content="script-src 'nonce-a'; require-trusted-types-for 'script'">
 		<form><input name=parentNode aria-label=Parent><input name=firstChild aria-label=First><input name=getAttribute aria-label=Getter><input name=localName aria-label=Local></form>
 		<button id=go>Go</button><p id=out>Idle</p><script nonce=a>

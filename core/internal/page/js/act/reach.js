@@ -42,9 +42,7 @@ function boxesOf(element) {
   const boxes = solid(element.getClientRects());
   if (boxes.length > 0) return boxes;
   // An element with no size, or with `display: contents`, is where its content is.
-  const range = document.createRange();
-  range.selectNodeContents(element);
-  return solid(range.getClientRects());
+  return solid(rectsOf(element));
 }
 
 /**

@@ -95,9 +95,26 @@ function parentOf(node) {
   const owner = ownerOf(node);
   const root = anyClosedRoot && owner && node.parentNode === owner && closedRoots.get(owner);
   if (!root) return owner;
-  // A node in a closed root's slot does not tell its slot.
-  const slots = [...root.querySelectorAll('slot')];
-  return slots.find((each) => each.assignedNodes().includes(node)) ?? owner;
+  return slotsIn(root).get(node) ?? owner;
+}
+
+/** @returns {Map<ShadowRoot, Map<Node, Element>>} */
+function newSlotIndex() {
+  return new Map();
+}
+
+/**
+ * The slot of each node that a root shows. In a closed root, a node does not tell its own.
+ * @param {ShadowRoot} root
+ */
+function slotsIn(root) {
+  const index = perTask(newSlotIndex);
+  let slots = index.get(root);
+  if (slots) return slots;
+  index.set(root, (slots = new Map()));
+  for (const slot of root.querySelectorAll('slot'))
+    for (const node of slot.assignedNodes()) slots.set(node, slot);
+  return slots;
 }
 
 /**

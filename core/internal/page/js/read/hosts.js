@@ -71,6 +71,7 @@ function isVacant(element) {
  * @param {boolean} [custom]
  */
 function lookOf(host, custom = isCustom(host)) {
+  countQuestion();
   if (!custom && host.firstChild) return drawsFirstChild(host) ? -1 : -2;
   const defined = custom && host.matches(':defined');
   return host.offsetWidth + host.offsetHeight * HEIGHT_WEIGHT + (defined ? 0.5 : 0);

@@ -98,8 +98,27 @@ function referredText(element, attribute) {
   // These also hold the elements that a script has named without ids.
   const sources =
     attribute === 'aria-labelledby' ? element.ariaLabelledByElements : element.ariaDescribedByElements;
-  const parts = (sources ?? []).map((source) => alternative(source, startNaming(element, source, true)));
-  return fold(parts.join(' '));
+  return fold((sources ?? []).map((source) => referenceText(source, element)).join(' '));
+}
+
+/** @returns {Map<Element, string>} */
+function newReferenceIndex() {
+  return new Map();
+}
+
+/**
+ * Every row of a list may refer to the same text. It reads the same for each that is no part of it.
+ * @param {Element} source
+ * @param {Element} subject
+ */
+function referenceText(source, subject) {
+  const index = within(source, subject) ? undefined : perTask(newReferenceIndex);
+  let text = index?.get(source);
+  if (text !== undefined) return text;
+  text = alternative(source, startNaming(subject, source, true));
+  if (!source.hasAttribute('aria-labelledby') && !firstIn(source, '[aria-labelledby]'))
+    index?.set(source, text);
+  return text;
 }
 
 /** @returns {Map<Node, Map<Element, Element[]>>} */

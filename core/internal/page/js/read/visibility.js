@@ -38,16 +38,24 @@ function isLaidOut(element) {
 const textRange = document.createRange();
 
 /**
- * Whether a text node is laid out.
- * @param {Node} text
+ * The boxes of what is in a node.
+ * @param {Node} node
  */
-function hasTextBox(text) {
-  textRange.selectNodeContents(text);
-  const found = textRange.getClientRects().length > 0;
+function rectsOf(node) {
+  textRange.selectNodeContents(node);
+  const found = textRange.getClientRects();
   // A live range would slow the app's changes to that part of the tree, and keep it alive.
   textRange.setStart(document, 0);
   textRange.collapse(true);
   return found;
+}
+
+/**
+ * Whether a text node is laid out.
+ * @param {Node} text
+ */
+function hasTextBox(text) {
+  return rectsOf(text).length > 0;
 }
 
 /**
@@ -81,6 +89,7 @@ function isSeen(element) {
  * @returns {boolean}
  */
 function takesRoom(element) {
+  countQuestion();
   const { width, height } = builtIn(element, 'getBoundingClientRect').call(element);
   // A straight line of a drawing has no width or no height.
   let found = element instanceof SVGGeometryElement ? width + height > 0 : width > 0 && height > 0;
@@ -234,6 +243,7 @@ const EVERY_CHECK = { visibilityProperty: true, opacityProperty: true };
  * @param {Element} element
  */
 function drawing(element) {
+  countQuestion();
   if (element.checkVisibility(EVERY_CHECK)) return DRAWN;
   const owner = boxOwner(element);
   if (!owner.checkVisibility()) return ABSENT;

@@ -91,7 +91,7 @@ function noteRow(known, element, row) {
  * @param {Element} parent
  */
 function leadBeside(element, parent) {
-  return parent.childElementCount <= 4 ? wording(rowPieces(parent, element)[0] ?? '') : '';
+  return childCount(parent) <= 4 ? wording(rowPieces(parent, element)[0] ?? '') : '';
 }
 
 /**

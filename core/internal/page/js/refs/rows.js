@@ -12,6 +12,7 @@ const PIECES_PER_ROW = 12;
  * @property {Element[]} controls
  * @property {Set<string>} [names] The tag and name of each control.
  * @property {boolean} [anonymous] See isAnonymous().
+ * @property {Element | null} [mark] Its first picture or text field.
  * @property {boolean} plain Whether all of it was read, and none of it is in a shadow root.
  */
 
@@ -88,14 +89,29 @@ function rowOf(control) {
  */
 function hasTwin(row, control) {
   return [row.nextElementSibling, row.previousElementSibling].some((twin) => {
-    if (twin?.localName !== row.localName || Math.abs(twin.childElementCount - row.childElementCount) > 1)
-      return false;
+    if (twin?.localName !== row.localName || Math.abs(childCount(twin) - childCount(row)) > 1) return false;
     const [own, other] = [rowContent(row), rowContent(twin)];
     if (own.controls.length > PIECES_PER_ROW || Math.abs(own.controls.length - other.controls.length) > 2)
       return false;
     other.names ??= new Set(other.controls.map((each) => `${each.localName} ${nameOf(each)}`));
     return other.names.has(`${control.localName} ${nameOf(control)}`);
   });
+}
+
+/** @returns {Map<Element, number>} */
+function newCountIndex() {
+  return new Map();
+}
+
+/**
+ * The browser counts anew each time, and each of thousands of children may ask.
+ * @param {Element} element
+ */
+function childCount(element) {
+  const index = perTask(newCountIndex);
+  const count = index.get(element) ?? element.childElementCount;
+  if (count > PIECES_PER_ROW) index.set(element, count);
+  return count;
 }
 
 /**
@@ -165,13 +181,20 @@ function hasWords(pieces) {
 const ROW_MARKS =
   'img[alt]:not([alt=""]), textarea, input:is(:not([type]), [type=text], [type=email], [type=url])';
 
+/** @param {Element} row */
+function markIn(row) {
+  const content = rowContent(row);
+  if (content.mark === undefined) content.mark = firstIn(row, ROW_MARKS);
+  return content.mark;
+}
+
 /**
  * What names a row that has no words of its own: its first picture or text field.
  * @param {Element} row
  * @param {Element} control
  */
 function rowMark(row, control) {
-  const mark = firstIn(row, ROW_MARKS);
+  const mark = markIn(row);
   if (!mark || mark === control) return '';
   if (mark instanceof HTMLImageElement) return clip(fold(mark.alt), 120);
   addEventListener('input', noteEdit, true);
@@ -192,7 +215,7 @@ function noteEdit(event) {
  * @param {Element} row
  */
 function wasRenamedByHand(row) {
-  const mark = hasWords(rowContent(row).pieces) && !isAnonymous(row) ? null : firstIn(row, ROW_MARKS);
+  const mark = hasWords(rowContent(row).pieces) && !isAnonymous(row) ? null : markIn(row);
   return !!mark && edits.has(mark) && edits.get(mark) === controlValue(mark);
 }
 
