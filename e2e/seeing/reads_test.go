@@ -41,6 +41,7 @@ func TestReads(t *testing.T) {
 		for selector, want := range map[string]string{
 			`text=save now`: "split", `text=οδος`: "word", `text=dark and`: "host", `text=plain`: "last", `text=no *`: "",
 			`.hit`: "split inner slotted last", `#host >> .hit`: "inner slotted", `#odd >> .hit`: "last", `p:has-text("Save")`: "split",
+			`div:has(:text-is("dark"))`: "host", `p:has(+ p :text("οδος"))`: "split", `p:has(:text("now"), :text("οδος"))`: "split road",
 		} {
 			if got := s.ids(selector); got != want {
 				s.t.Errorf("%s matches %q, want %q", selector, got, want)

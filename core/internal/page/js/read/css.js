@@ -8,6 +8,7 @@ const OWN_PSEUDO = /:(has-text\(|text\(|text-is\(|visible\b)/;
  * @property {string} combinator How it relates to the compound before it.
  * @property {string} css The part that the browser understands.
  * @property {((element: Element) => boolean)[]} tests The rest.
+ * @property {(element: Element) => boolean} [mayHold] Every element around a match passes it.
  */
 
 /**
@@ -53,6 +54,7 @@ function parseCompound(source, combinator) {
       /^([\w-]+)(?:\((.*)\))?((?:[.#[][^()]*)?)$/s.exec(pseudo) ?? [];
     const test = OWN_PSEUDO.test(`:${pseudo}`) && pseudoTest(name, argument.trim());
     if (test) compound.tests.push(test);
+    if (name === 'text' || name === 'text-is') compound.mayHold = mayHoldText(argument.trim());
     compound.css += test ? rest : `:${pseudo}`;
   }
   compound.css ||= '*';
@@ -70,7 +72,8 @@ function pseudoTest(name, argument) {
   if (name === 'visible') return isLaidOut;
   if (name === 'has' || name === 'not' || name === 'is') {
     const chains = parseCSS(argument);
-    if (name === 'has') return (each) => searchCSS(each, chains).length > 0;
+    const mayHold = chains.length === 1 && !looksBeside(chains) ? chains[0]?.at(-1)?.mayHold : undefined;
+    if (name === 'has') return (each) => mayHold?.(each) !== false && searchCSS(each, chains).length > 0;
     return (each) => chains.some((chain) => matchesChain(each, chain, document)) === (name === 'is');
   }
   if (name !== 'has-text' && name !== 'text' && name !== 'text-is') return null;
@@ -81,16 +84,21 @@ function pseudoTest(name, argument) {
 }
 
 /**
+ * Whether a match may be a sibling of the scope, or in one.
+ * @param {Compound[][]} chains
+ */
+function looksBeside(chains) {
+  return chains.some(([first, second]) => first?.css === ':scope' && /[+~]/.test(second?.combinator ?? ''));
+}
+
+/**
  * @param {Scope} scope
  * @param {Compound[][]} chains
  */
 function searchCSS(scope, chains) {
   /** @param {Element} element */
   const passes = (element) => chains.some((chain) => matchesChain(element, chain, scope));
-  const beside = chains.some(
-    ([first, second]) => first?.css === ':scope' && /[+~]/.test(second?.combinator ?? ''),
-  );
-  const area = (beside && scope.parentElement) || scope;
+  const area = (looksBeside(chains) && scope.parentElement) || scope;
   const last = chains.map((chain) => chain.at(-1)?.css).join(',');
   const roots = !perTask(findAnyRoot) ? [] : area === document ? shadowRoots() : findShadowRoots(area);
   const lists = [area, ...roots]

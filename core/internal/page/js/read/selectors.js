@@ -125,15 +125,16 @@ function searchStep(test, orSelf, mayHold) {
   };
 }
 
-/** @param {string} source */
-function textStep(source) {
-  const test = textTest(source, unquoted(source) !== null);
+/**
+ * A test that an element passes if it, or one in it, passes textTest(). A pattern has none.
+ * @param {string} source
+ */
+function mayHoldText(source) {
+  if (PATTERN.test(source)) return undefined;
   // A Greek sigma's small form depends on the letter after it, which may be in the next element.
   const loose = (/** @type {string} */ text) => fold(text).toLowerCase().replaceAll('ς', 'σ');
   const wanted = loose(unquoted(source) ?? source);
-  /** @param {Element} each */
-  const mayHold = (each) => loose(matchedText(each)).includes(wanted);
-  return searchStep((each) => holdsText(each, test), true, PATTERN.test(source) ? undefined : mayHold);
+  return (/** @type {Element} */ each) => loose(matchedText(each)).includes(wanted);
 }
 
 /**
@@ -206,8 +207,10 @@ function parseStep(part) {
       return xpathStep(body);
     case 'role':
       return roleStep(body);
-    case 'text':
-      return textStep(body);
+    case 'text': {
+      const test = textTest(body, unquoted(body) !== null);
+      return searchStep((each) => holdsText(each, test), true, mayHoldText(body));
+    }
     case 'id':
     case 'data-testid':
       return cssStep(`[${engine}="${CSS.escape(unquoted(body) ?? body)}"]`);
