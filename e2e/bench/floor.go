@@ -29,18 +29,22 @@ func floorCalls(text string) map[string]call {
 		"click":      {"click", A{}},
 		"fill":       {"fill", A{"text": text}},
 		"keys":       {"keys", A{"text": text}},
-		"text":       inPage("walk"),
-		"json":       inPage("walk"),
-		"diff":       inPage("walk"),
+		"text":       {"snapshot", A{}},
+		"json":       {"snapshot", A{}},
+		"diff":       {"snapshot", A{}},
+		"anywhere":   inPage("shownText"),
 		"find":       inPage("find"),
 		"screenshot": {"screenshot", A{"text": text}},
 	}
 }
 
-// floorOf is the least that a plugin's tool must ask of Electron. It has no tool where nothing need be asked.
-func floorOf(tool string) call {
+// floorOf is the least that a step must ask of Electron. It has no tool where that is not known, or is nothing.
+func floorOf(st step) call {
+	tool := st.tool
 	family, _, _ := strings.Cut(tool, "_")
 	switch {
+	case tool == "electron_drop_file":
+		return call{"drop", A{"paths": st.args["paths"]}}
 	case tool == "storage_idb_set", tool == "storage_idb_delete", tool == "storage_idb_clear":
 		return inPage("writeRecord")
 	case strings.HasPrefix(tool, "storage_idb_"):

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,6 +35,18 @@ func (s *seat) owns(pid int) bool {
 		}
 	}
 	return false
+}
+
+// memories measures the servers from the last, and closes each. The first that runs on Node then shares
+// Node's pages with no other, as on a user's machine.
+func (all seats) memories() []cell {
+	cells := make([]cell, len(all))
+	for i, s := range slices.Backward(all) {
+		cells[i].server = s.name
+		cells[i].take(func() float64 { return s.ready().memory() })
+		s.close()
+	}
+	return cells
 }
 
 // memory is the proportional set size of the server's processes, in MB.

@@ -20,6 +20,8 @@ type relay struct {
 	out     *bufio.Writer
 	in      *bufio.Reader
 	session string
+	// document is the page's, as a remote object, once a snapshot has needed it.
+	document string
 	// sent and answered count commands.
 	sent, answered int
 }
@@ -28,6 +30,7 @@ type relayArgs struct {
 	Main, ExecutablePath, Text string
 	WaitMs                     int
 	Env                        map[string]string
+	Paths                      []string
 }
 
 type cdpMessage struct {
@@ -78,15 +81,28 @@ func (r *relay) call(tool string, args relayArgs) string {
 		r.evaluate(args.Text)
 	case "command":
 		r.send(args.Text, A{})
-	case "click":
-		r.evaluate("floor.aim()")
-		var aimed struct {
-			Result struct{ Value struct{ X, Y float64 } }
+	case "snapshot":
+		if r.document == "" {
+			r.send("Runtime.evaluate", A{"expression": "document"})
+			var found struct{ Result struct{ ObjectID string } }
+			check(json.Unmarshal(r.finish(), &found))
+			r.document = found.Result.ObjectID
 		}
-		check(json.Unmarshal(r.finish(), &aimed))
-		heard := r.evaluate("floor.heard")
+		r.send("DOMDebugger.getEventListeners", A{"objectId": r.document, "depth": -1}) // Nothing else tells what takes clicks.
+		r.evaluate("floor.walk()")
+	case "drop":
+		x, y, heard := r.aim("#bin", "drop")
+		for _, kind := range []string{"dragEnter", "dragOver", "drop"} {
+			if kind == "drop" {
+				r.await(r.sent) // The browser drops only where the page has said that it may.
+			}
+			r.send("Input.dispatchDragEvent", A{"type": kind, "x": x, "y": y, "data": A{"items": []A{}, "files": args.Paths, "dragOperationsMask": 1}})
+		}
+		return string(r.await(heard))
+	case "click":
+		x, y, heard := r.aim("#add", "click")
 		for _, kind := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {
-			event := A{"type": kind, "x": aimed.Result.Value.X, "y": aimed.Result.Value.Y}
+			event := A{"type": kind, "x": x, "y": y}
 			if kind != "mouseMoved" {
 				event["button"], event["clickCount"] = "left", 1
 			}
@@ -112,6 +128,16 @@ func (r *relay) call(tool string, args relayArgs) string {
 		check(os.WriteFile(args.Text, picture.Data, 0o600))
 	}
 	return string(r.finish())
+}
+
+// aim finds the middle of an element. The command heard is answered when the page gets the event.
+func (r *relay) aim(selector, event string) (x, y float64, heard int) {
+	r.evaluate(fmt.Sprintf("floor.aim(%q, %q)", selector, event))
+	var aimed struct {
+		Result struct{ Value struct{ X, Y float64 } }
+	}
+	check(json.Unmarshal(r.finish(), &aimed))
+	return aimed.Result.Value.X, aimed.Result.Value.Y, r.evaluate("floor.heard")
 }
 
 func (r *relay) launch(args relayArgs) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,7 +30,7 @@ func entryRows(b *bench) {
 	}
 	if b.only.rows.has("packaged") {
 		args := A{"main": nil, "executablePath": b.packagedApp(), "args": []string{"--no-sandbox"}}
-		race("packaged", row{title: "Launch a packaged app, and read", least: 11}, func(s *seat) float64 {
+		race("packaged", row{title: "Launch a packaged app, and read", least: 21}, func(s *seat) float64 {
 			s.launchArgs = args
 			return sampleLaunch(s)
 		}, floorServer())
@@ -38,9 +39,11 @@ func entryRows(b *bench) {
 		s.besideApp()
 		return s.visit("electron_attach", A{"port": s.port})
 	})
+	var first *seat // Both look for its app.
 	race("attach", row{title: "`electron_discover_running`", least: 15}, func(s *seat) float64 {
-		s.besideApp()
-		return took(says(s.do("electron_discover_running", A{"ports": []int{s.port}}), "/devtools/browser/"))
+		first = cmp.Or(first, s)
+		first.besideApp()
+		return took(says(s.startServer().do("electron_discover_running", A{"ports": []int{first.port}}), "/devtools/browser/"))
 	})
 	race("inject", row{title: "Inject, read and detach", least: 3}, func(s *seat) float64 {
 		defer s.stopApp() // which frees the inspector's port for the next server
@@ -48,8 +51,8 @@ func entryRows(b *bench) {
 		return s.visit("electron_inject", A{"pid": s.electron.Process.Pid, "timeoutMs": 2000})
 	})
 	race("sessions", row{title: "Eight sessions: a click in each, all at once", least: 7}, sampleSessions)
-	race("stop", row{title: "`electron_stop`"}, func(s *seat) float64 { return s.sampleEnd("electron_stop") })
-	race("stop", row{title: "`electron_force_kill`"}, func(s *seat) float64 { return s.sampleEnd("electron_force_kill") })
+	race("stop", row{title: "`electron_stop`", least: 11}, func(s *seat) float64 { return s.sampleEnd("electron_stop") })
+	race("stop", row{title: "`electron_force_kill`", least: 11}, func(s *seat) float64 { return s.sampleEnd("electron_force_kill") })
 	if b.only.rows.has("restart") {
 		all := b.seats(smallPage, ourServer())
 		b.race(row{section: waysIn, title: "`electron_restart`", least: 3}, all.trials(sampleRestart)...)

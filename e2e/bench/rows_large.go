@@ -1,5 +1,9 @@
 package main
 
+import "slices"
+
+const largeCalls = "Calls that search a large page"
+
 // The targets of the rows that aim by something else than an id.
 const (
 	byText = "text=Add order"
@@ -13,10 +17,14 @@ func largeRows(b *bench) {
 		if !b.only.pages.has(p.name) {
 			continue
 		}
-		all := b.seats(p.address, contenders()[:3]...)
+		all := b.seats(p.address, append(contenders()[:3], floorServer())...)
 		race := func(name string, j job) {
 			if b.only.rows.has(name) {
-				b.raceJob(row{section: "Calls that search a large page", title: j.title, page: p.title, times: 1}, j, all)
+				r := row{section: largeCalls, title: j.title, page: p.title, times: 1}
+				if j.name == "read" {
+					r.least = 5 // What comes before it would use up the time.
+				}
+				b.raceJob(r, j, all)
 			}
 		}
 		race("targets", job{name: "by-text", title: "Click by `text=`", sample: sampleClick})
@@ -27,7 +35,23 @@ func largeRows(b *bench) {
 		race("redrawn", job{name: "read", title: "Read a text, after the table is drawn anew", sample: after("timeRender", sampleRead)})
 		race("redrawn", job{name: "text", title: "Text snapshot, after the table is drawn anew", sample: after("timeRender", sampleRead)})
 		race("shadow", job{name: "read", title: "Read a text, beside a shadow root", sample: after("addShadowRoot", sampleRead)})
+		if b.only.rows.has("in-row") {
+			twins := slices.DeleteFunc(slices.Clone(all), func(s *seat) bool { return s.name == driver || s.name == floor })
+			b.tell(story{section: largeCalls, page: p.title, times: 1, steps: rowSteps}, twins)
+		}
 		all.close()
+	}
+}
+
+// rowSteps aim at a control that has no id, or count many.
+func rowSteps(string) []step {
+	const button, box = "tr:nth-child(8) button", "tr:nth-child(8) [type=checkbox]"
+	return []step{
+		{tool: "electron_get_state", args: on(button), reply: `"enabled":true`},
+		{tool: "electron_expect_state", args: on(box, "state", A{"checked": false}), reply: `"matched":true`},
+		{tool: "electron_exists", args: on("#absent"), reply: `"exists":false`},
+		{tool: "electron_elements_list", args: on("button", "limit", 50), reply: "Remove"},
+		{tool: "electron_expect_count", args: on("button", "min", 1000), reply: `"matched":true`},
 	}
 }
 
@@ -50,5 +74,5 @@ func sampleHover(s *seat, job string) float64 {
 func sampleAnywhere(s *seat, job string) float64 {
 	text := s.newText()
 	s.app.ask("mark", text)
-	return took(says(s.perform(job, "Marker "+text), `"matched":true`))
+	return took(s.perform(job, "Marker "+text)) // It fails unless the text is there.
 }

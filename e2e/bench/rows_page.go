@@ -73,10 +73,10 @@ func pageRows(b *bench) {
 			}
 		}
 		if b.only.rows.has("memory") {
-			r := row{section: everyday, title: "Server memory afterwards", page: p.title, unit: "MB", times: goal(5, 8), versus: stagewright, once: true}
+			r := row{section: everyday, title: "Server memory afterwards", page: p.title, unit: "MB", times: goal(5, 8), versus: stagewright}
 			// A server that had to be killed no longer holds what the calls cost it.
 			survivors := slices.DeleteFunc(slices.Clone(all), func(s *seat) bool { return s.abandoned || s.name == floor })
-			b.race(r, survivors.trials(func(s *seat) float64 { return s.ready().memory() })...)
+			b.record(result{r, survivors.memories()})
 		}
 		all.close()
 	}

@@ -47,7 +47,7 @@ func launchRows(b *bench) {
 	for _, p := range pages()[:2] {
 		if b.only.pages.has(p.name) {
 			all := b.seats(p.address, append(contenders()[:3], floorServer())...)
-			b.race(row{section: starting, title: "Launch, and read the first text", page: p.title, times: 1.1, least: 11}, all.trials(sampleLaunch)...)
+			b.race(row{section: starting, title: "Launch, and read the first text", page: p.title, times: 1.1, least: 21}, all.trials(sampleLaunch)...)
 			all.close()
 		}
 	}

@@ -37,15 +37,15 @@ func storyRows(b *bench) {
 	check(os.WriteFile(upload, []byte("upload"), 0o644))
 
 	for _, st := range []story{
-		{"tools", otherTools, 1, func(string) []step { return append(lookingSteps(), actingSteps(upload)...) }},
-		{"ipc", pluginTools, 2, ipcSteps},
-		{"network", pluginTools, 2, networkSteps},
-		{"storage", pluginTools, 2, storageSteps},
-		{"native", pluginTools, 2, nativeSteps},
-		{"trace", pluginTools, 1, traceSteps},
-		{"visual", pluginTools, 1, visualSteps},
-		{"a11y", pluginTools, 1, a11ySteps},
-		{"clock", pluginTools, 2, clockSteps}, // last, since a fake clock stays
+		{"tools", otherTools, "", 1, func(string) []step { return append(lookingSteps(), actingSteps(upload)...) }},
+		{"ipc", pluginTools, "", 2, ipcSteps},
+		{"network", pluginTools, "", 2, networkSteps},
+		{"storage", pluginTools, "", 2, storageSteps},
+		{"native", pluginTools, "", 2, nativeSteps},
+		{"trace", pluginTools, "", 1, traceSteps},
+		{"visual", pluginTools, "", 1, visualSteps},
+		{"a11y", pluginTools, "", 1, a11ySteps},
+		{"clock", pluginTools, "", 2, clockSteps}, // last, since a fake clock stays
 	} {
 		if b.only.rows.has(st.name) {
 			b.tell(st, slices.Concat(all, least))

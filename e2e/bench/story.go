@@ -27,8 +27,8 @@ type step struct {
 // story is a run of calls that leaves the app as it found it, so that it can be told many times.
 // That is how tools that depend on each other, such as start and stop, are each timed.
 type story struct {
-	name, section string
-	times         float64
+	name, section, page string
+	times               float64
 	// steps is given a folder that is the server's own.
 	steps func(dir string) []step
 }
@@ -44,12 +44,12 @@ func (b *bench) tell(st story, all seats) {
 	scripts := make([][]step, len(all))
 	for i, s := range all {
 		scripts[i] = st.steps(b.tempDir())
-		s.ready().app.ask("state")
+		s.ready().app.ask("settle")
 	}
 	steps := st.steps("")
 	results := make([]result, len(steps))
 	for i, step := range steps {
-		results[i].row = row{section: st.section, title: "`" + step.tool + "`", times: max(st.times, step.times)}
+		results[i].row = row{section: st.section, title: "`" + step.tool + "`", page: st.page, times: max(st.times, step.times)}
 		for _, s := range all {
 			results[i].cells = append(results[i].cells, cell{server: s.name})
 		}
@@ -60,7 +60,7 @@ func (b *bench) tell(st story, all seats) {
 			for turn := range all {
 				who := (turn + round) % len(all)
 				s, c := all[who], &results[i].cells[who]
-				switch least := floorOf(steps[i].tool); {
+				switch least := floorOf(steps[i]); {
 				case c.err != nil, s.name != ours && steps[i].oursAlone, s.name == floor && least.tool == "":
 				case s.name == floor:
 					s.ready().app.ask("state") // The others' calls follow such a question too.
