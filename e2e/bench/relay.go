@@ -98,7 +98,7 @@ func (r *relay) call(tool string, args relayArgs) string {
 			}
 			r.send("Input.dispatchDragEvent", A{"type": kind, "x": x, "y": y, "data": A{"items": []A{}, "files": args.Paths, "dragOperationsMask": 1}})
 		}
-		return string(r.await(heard))
+		return r.conclude(heard)
 	case "click":
 		x, y, heard := r.aim("#add", "click")
 		for _, kind := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {
@@ -108,18 +108,17 @@ func (r *relay) call(tool string, args relayArgs) string {
 			}
 			r.send("Input.dispatchMouseEvent", event)
 		}
-		return string(r.await(heard)) // The acknowledgement would wait for the page's layout too.
+		return r.conclude(heard) // The acknowledgement would wait for the page's layout too.
 	case "fill":
-		r.evaluate("floor.select()")
-		r.finish()
-		heard := r.evaluate("floor.heard")
+		_, _, heard := r.aim("#field", "input")
 		r.send("Input.insertText", A{"text": args.Text})
-		return string(r.await(heard))
+		return r.conclude(heard)
 	case "keys":
 		for key := range strings.SplitSeq(args.Text, "") {
 			r.send("Input.dispatchKeyEvent", A{"type": "keyDown", "key": key, "text": key})
 			r.send("Input.dispatchKeyEvent", A{"type": "keyUp", "key": key})
 		}
+		return r.conclude(r.sent)
 	case "screenshot":
 		time.Sleep(time.Duration(args.WaitMs) * time.Millisecond)
 		r.send("Page.captureScreenshot", A{"optimizeForSpeed": true})
@@ -138,6 +137,13 @@ func (r *relay) aim(selector, event string) (x, y float64, heard int) {
 	}
 	check(json.Unmarshal(r.finish(), &aimed))
 	return aimed.Result.Value.X, aimed.Result.Value.Y, r.evaluate("floor.heard")
+}
+
+// conclude ends an action with a trip to the main process, which alone can tell of a dialog or a window that it opened.
+func (r *relay) conclude(last int) string {
+	r.await(last)
+	r.send("Browser.getVersion", A{})
+	return string(r.await(r.sent))
 }
 
 func (r *relay) launch(args relayArgs) {
