@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // processes are the server, its helpers and its daemons, without the app.
@@ -37,9 +38,10 @@ func (s *seat) owns(pid int) bool {
 	return false
 }
 
-// memories measures the servers from the last, and closes each. The first that runs on Node then shares
+// memories measures the servers at rest, from the last, and closes each. The first that runs on Node then shares
 // Node's pages with no other, as on a user's machine.
 func (all seats) memories() []cell {
+	time.Sleep(time.Second) // Otherwise the figure depends on which call came last.
 	cells := make([]cell, len(all))
 	for i, s := range slices.Backward(all) {
 		cells[i].server = s.name

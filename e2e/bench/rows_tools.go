@@ -64,8 +64,8 @@ func storyRows(b *bench) {
 		})...)
 	}
 	if b.only.rows.has("plugins-memory") {
-		r := row{section: pluginTools, title: "Server memory with nine plugins, afterwards", unit: "MB", atMost: 100, once: true}
-		b.race(r, all.trials(func(s *seat) float64 { return s.ready().memory() })...)
+		r := row{section: pluginTools, title: "Server memory with nine plugins, afterwards", unit: "MB", atMost: 100}
+		b.record(result{r, all.memories()})
 	}
 }
 
