@@ -59,7 +59,7 @@ type Tool struct {
 // R encodes as a JSON object, whose members become the reply's fields.
 func New[A, R any](name, description string, kind Kind, run func(context.Context, A) (R, error)) Tool {
 	return declare(name, description, kind, reflect.TypeFor[A](), reflect.TypeFor[R](), func(ctx context.Context, args any) (any, error) {
-		return run(ctx, *args.(*A)) //nolint:errcheck,forcetypeassert // declare made it of that type.
+		return run(ctx, *args.(*A)) //nolint:forcetypeassert // declare made it of that type.
 	})
 }
 
