@@ -74,10 +74,20 @@ func (p *Page) Search(ctx context.Context, f Filter) (matches []Match, unread []
 	return matches, unread, nil
 }
 
+type terseKey struct{}
+
+// WithoutSuggestions spares the misses under a context their search of the whole page, for a caller that would not show it.
+func WithoutSuggestions(ctx context.Context) context.Context {
+	return context.WithValue(ctx, terseKey{}, true)
+}
+
 // suggest adds to a miss the controls that the caller may have meant.
 func (p *Page) suggest(ctx context.Context, t Target, failure *tool.Error) error {
 	const most, patience = 5, time.Second
 	failure = failure.Next("Call electron_snapshot or electron_find, and use a ref from the reply.")
+	if ctx.Value(terseKey{}) != nil {
+		return failure
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	matches, err := p.Find(ctx, Filter{Interactive: new(true)})

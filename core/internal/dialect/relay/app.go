@@ -35,7 +35,7 @@ func (a App) Call(ctx context.Context, name string, args A, result any) error {
 	if err != nil {
 		return err
 	}
-	reply := a.Dispatcher.Call(ctx, "electron_"+name, raw)
+	reply := a.Dispatcher.Call(page.WithoutSuggestions(ctx), "electron_"+name, raw)
 	dispatch.From(ctx).Attach(reply.Images...)
 	if reply.Err != nil {
 		return reply.Err

@@ -97,6 +97,8 @@ api.finishScroll = async (_, { id, wheeled, x, y, dx = 0, dy = 0 }) => {
   // A wheel's effect comes from the compositor, a frame or two after its event.
   let last = `${before.x} ${before.y}`;
   for (let frame = 0; frame < 30 && (place() !== last || (wheeled && frame < 3)); frame++) {
+    // The frame that shows a wheel's effect here has also told the app.
+    if (wheeled && place() === `${before.x + dx} ${before.y + dy}`) break;
     last = place();
     await nextFrame();
   }
