@@ -32,6 +32,7 @@ func floorCalls(text string) map[string]call {
 		"text":       {"snapshot", A{}},
 		"json":       {"snapshot", A{}},
 		"diff":       {"snapshot", A{}},
+		"wheel":      {"wheel", A{}},
 		"anywhere":   inPage("shownText"),
 		"find":       inPage("find"),
 		"screenshot": {"screenshot", A{"text": text}},

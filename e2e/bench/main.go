@@ -30,7 +30,7 @@ func suites() []suite {
 		{"start list-size plugins-start", startRows},
 		{"launch", launchRows},
 		{"read click fill keys expect text json diff find screenshot memory", pageRows},
-		{"targets whole-page redrawn shadow in-row", largeRows},
+		{"targets whole-page wheel redrawn shadow in-row", largeRows},
 		{"growth", growthRows},
 		{"task why editors", taskRows},
 		{"dialects", dialectRows},

@@ -99,6 +99,10 @@ func (r *relay) call(tool string, args relayArgs) string {
 			r.send("Input.dispatchDragEvent", A{"type": kind, "x": x, "y": y, "data": A{"items": []A{}, "files": args.Paths, "dragOperationsMask": 1}})
 		}
 		return r.conclude(heard)
+	case "wheel":
+		x, y, heard := r.aim("#status", "scroll")
+		r.send("Input.dispatchMouseEvent", A{"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": wheelTurn})
+		return r.conclude(heard)
 	case "click":
 		x, y, heard := r.aim("#add", "click")
 		for _, kind := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {

@@ -2,7 +2,7 @@ package main
 
 import "slices"
 
-const largeCalls = "Calls that search a large page"
+const largeCalls = "More calls on a large page"
 
 // The targets of the rows that aim by something else than an id.
 const (
@@ -11,7 +11,7 @@ const (
 	byRow  = `tr:has-text("Order 7") >> nth=0 >> button`
 )
 
-// largeRows are the calls whose work grows with the page, though their targets or answers do not.
+// largeRows are further calls on the large tables. Most search the page, though their answers are small.
 func largeRows(b *bench) {
 	for _, p := range pages()[1:3] {
 		if !b.only.pages.has(p.name) {
@@ -32,6 +32,7 @@ func largeRows(b *bench) {
 		race("targets", job{name: "by-row", title: "Hover in a row, by `:has-text()`", sample: sampleHover})
 		race("whole-page", job{name: "all-text", title: "Read all the text", sample: sampleRead})
 		race("whole-page", job{name: "anywhere", title: "Expect a text anywhere", sample: sampleAnywhere})
+		race("wheel", job{name: "wheel", title: "Turn the wheel", sample: sampleWheel})
 		race("redrawn", job{name: "read", title: "Read a text, after the table is drawn anew", sample: after("timeRender", sampleRead)})
 		race("redrawn", job{name: "text", title: "Text snapshot, after the table is drawn anew", sample: after("timeRender", sampleRead)})
 		race("shadow", job{name: "read", title: "Read a text, beside a shadow root", sample: after("addShadowRoot", sampleRead)})
@@ -41,6 +42,16 @@ func largeRows(b *bench) {
 		}
 		all.close()
 	}
+}
+
+const wheelTurn = 100
+
+func sampleWheel(s *seat, job string) float64 {
+	s.app.ask("rewind")
+	result := s.perform(job, "")
+	s.app.confirm(wheelTurn, "scrolled")
+	s.app.ask("rewind")
+	return took(result)
 }
 
 // rowSteps aim at a control that has no id, or count many.

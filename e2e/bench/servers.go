@@ -81,6 +81,7 @@ func twinCalls(text string, maxEntries int) map[string]call {
 		"by-role":    {"electron_click", A{"selector": byRole}},
 		"by-row":     {"electron_hover", A{"selector": byRow}},
 		"all-text":   {"electron_get_text", A{"selector": "body", "maxChars": 1_000_000}},
+		"wheel":      {"electron_scroll", A{"dy": wheelTurn}},
 		"anywhere":   {"electron_expect_text", A{"selector": "body", "contains": text}},
 	}
 }
