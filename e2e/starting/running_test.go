@@ -1,10 +1,12 @@
 package starting
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -88,6 +90,27 @@ func TestDiscoverTellsApartAppsThatShareAProfile(t *testing.T) {
 
 	discover(t, s, open.PID, port).Want("port", port).Has("appName", "Chrome")
 	discover(t, s, closed.PID, port).Want("port", nil).Want("targetId", nil)
+}
+
+func TestDiscoverDoesNotTakeABrowserForTheAppThatStartedIt(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t)
+	const path = "/devtools/browser/other"
+	browser := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"Browser":"Other","webSocketDebuggerUrl":"ws://127.0.0.1` + path + `"}`))
+	}))
+	defer browser.Close()
+	port, profile := browser.Listener.Addr().(*net.TCPAddr).Port, t.TempDir()
+	write(t, filepath.Join(profile, "DevToolsActivePort"), fmt.Sprintf("%d\n%s", port, path))
+	// The stand-in for the browser's process waits on its input, and so ends with the app.
+	main := write(t, filepath.Join(t.TempDir(), "main.js"), fmt.Sprintf(
+		`require('node:child_process').spawn('sh', ['-c', 'read line', '--type=gpu-process', %q]).on('spawn', () => require(%q))`,
+		"--user-data-dir="+profile, harness.Fixture("starting/unsaved.js")))
+	app := harness.ByHand(t, harness.Electron(t), "--remote-debugging-port=0", main)
+	own := app.Port()
+	app.After("pid ")
+
+	discover(t, s, app.PID, port).Want("port", own)
 }
 
 func TestInjectReachesEverythingAndLeavesNothing(t *testing.T) {

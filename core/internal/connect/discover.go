@@ -62,7 +62,7 @@ func Discover(ctx context.Context, search Search) (Found, error) {
 		apps = runningApps()
 		tree := sync.OnceValue(proctable.ReadTree)
 		for _, app := range apps {
-			notes[app] = portNotes(tree().Family(app.pid))
+			notes[app] = app.portNotes(tree().Family(app.pid))
 		}
 	})
 	for at, port := range ports {

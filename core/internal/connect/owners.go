@@ -16,21 +16,25 @@ type portNote struct {
 	port int
 	// path is that of the browser's WebSocket, and is random.
 	path string
+	// own says that one of Electron's helpers named the profile. The app may have started other browsers too.
+	own bool
 }
 
 // portNotes reads the notes in an app's profiles, whose place its helper processes are told.
-func portNotes(family []int) (notes []portNote) {
+func (e *electron) portNotes(family []int) (notes []portNote) {
 	read := map[string]bool{"": true}
 	for _, member := range family {
-		dir := switchIn(commandLineOf(member), "user-data-dir")
+		line := commandLineOf(member)
+		dir := switchIn(line, "user-data-dir")
 		if read[dir] {
 			continue
 		}
-		read[dir] = true
+		own := strings.Contains(line, " --type=") && executableOf(member) == e.executable
+		read[dir] = own
 		text, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
 		if lines := strings.Fields(string(text)); len(lines) == 2 {
 			port, _ := strconv.Atoi(lines[0])
-			notes = append(notes, portNote{port, lines[1]})
+			notes = append(notes, portNote{port, lines[1], own})
 		}
 	}
 	return notes
@@ -43,7 +47,7 @@ func assign(targets []Running, apps []*electron, notes map[*electron][]portNote)
 	for at := range targets {
 		target := &targets[at]
 		repeats := func(note portNote) bool {
-			return note.port == *target.Port && strings.HasSuffix(*target.TargetID, ":"+strconv.Itoa(note.port)+note.path)
+			return note.own && strings.HasSuffix(*target.TargetID, ":"+strconv.Itoa(note.port)+note.path)
 		}
 		// Several apps have the same note when they share a profile.
 		writers := slices.DeleteFunc(slices.Clone(rest), func(app *electron) bool { return !slices.ContainsFunc(notes[app], repeats) })
