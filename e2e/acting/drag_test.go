@@ -62,6 +62,12 @@ func TestDragsDropsAndScrolls(t *testing.T) {
 	s.OK("electron_scroll", A{}).Want("position.y", 0)
 }
 
+func TestAWheelReportsWhereTheAppLeftThePage(t *testing.T) {
+	s := harness.Start(t)
+	s.Page(`<div style="height: 5000px">Log</div><script>onscroll = () => requestAnimationFrame(() => scrollTo(0, 0))</script>`)
+	s.OK("electron_scroll", A{"dy": 200}).Want("position.y", 0)
+}
+
 func TestFilesStayInsideTheAppRoot(t *testing.T) {
 	s := harness.Start(t, "--app-root", harness.Fixture(""))
 	app := s.Launch("acting/page.js", A{"env": A{"PAGE": "forms.html"}})

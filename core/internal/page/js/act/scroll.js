@@ -94,11 +94,9 @@ api.finishScroll = async (_, { id, wheeled, x, y, dx = 0, dy = 0 }) => {
   if (!wheeled)
     scroller.scrollTo({ left: (x ?? before.x) + dx, top: (y ?? before.y) + dy, behavior: 'instant' });
   const place = () => `${scroller.scrollLeft} ${scroller.scrollTop}`;
-  // A wheel's effect comes from the compositor, a frame or two after its event.
+  // A wheel's effect comes from the compositor, a frame or two after its event, and the app may undo it.
   let last = `${before.x} ${before.y}`;
   for (let frame = 0; frame < 30 && (place() !== last || (wheeled && frame < 3)); frame++) {
-    // The frame that shows a wheel's effect here has also told the app.
-    if (wheeled && place() === `${before.x + dx} ${before.y + dy}`) break;
     last = place();
     await nextFrame();
   }
