@@ -35,11 +35,12 @@ func largeRows(b *bench) {
 		race("wheel", job{name: "wheel", title: "Turn the wheel", sample: sampleWheel})
 		race("redrawn", job{name: "read", title: "Read a text, after the table is drawn anew", sample: after("timeRender", sampleRead)})
 		race("redrawn", job{name: "text", title: "Text snapshot, after the table is drawn anew", sample: after("timeRender", sampleRead)})
-		race("shadow", job{name: "read", title: "Read a text, beside a shadow root", sample: after("addShadowRoot", sampleRead)})
 		if b.only.rows.has("in-row") {
 			twins := slices.DeleteFunc(slices.Clone(all), func(s *seat) bool { return s.name == driver || s.name == floor })
 			b.tell(story{section: largeCalls, page: p.title, times: 1, steps: rowSteps}, twins)
 		}
+		// Last, since the root stays.
+		race("shadow", job{name: "read", title: "Read a text, beside a shadow root", sample: after("addShadowRoot", sampleRead)})
 		all.close()
 	}
 }

@@ -8,7 +8,7 @@ const OWN_PSEUDO = /:(has-text\(|text\(|text-is\(|visible\b)/;
  * @property {string} combinator How it relates to the compound before it.
  * @property {string} css The part that the browser understands.
  * @property {((element: Element) => boolean)[]} tests The rest.
- * @property {(element: Element) => boolean} [mayHold] Every element around a match passes it.
+ * @property {(element: Element) => boolean} [mayHold] An element whose text takes in a match passes it.
  */
 
 /**

@@ -71,7 +71,7 @@ function isVacant(element) {
  * @param {boolean} [custom]
  */
 function lookOf(host, custom = isCustom(host)) {
-  countQuestion();
+  countQuestion(host);
   if (!custom && host.firstChild) return drawsFirstChild(host) ? -1 : -2;
   const defined = custom && host.matches(':defined');
   return host.offsetWidth + host.offsetHeight * HEIGHT_WEIGHT + (defined ? 0.5 : 0);

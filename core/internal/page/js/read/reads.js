@@ -7,7 +7,7 @@ function labelOf(element) {
 
 /** @param {Element} element */
 function boxOf(element) {
-  countQuestion();
+  countQuestion(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   return { x, y, w: width, h: height };
 }

@@ -87,17 +87,6 @@ function findShadowRoots(scope) {
   return roots;
 }
 
-/** The elements that have a shadow root, and those around them. */
-function findRootHolders() {
-  /** @type {Set<Element>} */
-  const holders = new Set();
-  for (const { host } of shadowRoots()) {
-    for (let each = /** @type {Element | null} */ (host); each && !holders.has(each); each = ownerOf(each))
-      holders.add(each);
-  }
-  return holders;
-}
-
 /** Every shadow root of the document, as of now. */
 function shadowRoots() {
   return perTask(findShadowRoots);

@@ -27,17 +27,28 @@ function sourceText(element) {
 /** What makes the text of an element around it differ from its `textContent`, besides a shadow root. */
 const ODD_TEXT = `${[...NOT_TEXT]}, slot, input:is([type=button], [type=submit], [type=reset])`;
 
+/** @returns {{top?: Element, odd: Set<Element>}} The subtree that was last searched, and what has odd text. */
+function newTextSurvey() {
+  return { odd: new Set() };
+}
+
 /**
- * Whether an element has others in it, and `textContent` gives its text. That is ten times as fast as a script.
+ * Whether an element has several others in it, and `textContent` gives its text. That is much faster than a script.
  * @param {Element} element
  */
 function hasPlainText(element) {
-  return (
-    !!element.firstElementChild &&
-    element.localName !== 'slot' &&
-    !perTask(findRootHolders).has(element) &&
-    !firstIn(element, ODD_TEXT)
-  );
+  if (element.firstElementChild === element.lastElementChild || element.localName === 'slot') return false;
+  const survey = perTask(newTextSurvey);
+  if (!survey.top || !Node.prototype.contains.call(survey.top, element)) {
+    survey.top = element;
+    /** @param {Element | null} each */
+    const mark = (each) => {
+      for (; each && !survey.odd.has(each); each = ownerOf(each)) survey.odd.add(each);
+    };
+    for (const odd of allIn(element, ODD_TEXT)) mark(odd);
+    if (perTask(findAnyRoot)) eachHostFrom(element, (host) => shadowOf(host) && mark(host));
+  }
+  return !survey.odd.has(element);
 }
 
 /**

@@ -89,7 +89,7 @@ function isSeen(element) {
  * @returns {boolean}
  */
 function takesRoom(element) {
-  countQuestion();
+  countQuestion(element);
   const { width, height } = builtIn(element, 'getBoundingClientRect').call(element);
   // A straight line of a drawing has no width or no height.
   let found = element instanceof SVGGeometryElement ? width + height > 0 : width > 0 && height > 0;
@@ -243,7 +243,7 @@ const EVERY_CHECK = { visibilityProperty: true, opacityProperty: true };
  * @param {Element} element
  */
 function drawing(element) {
-  countQuestion();
+  countQuestion(element);
   if (element.checkVisibility(EVERY_CHECK)) return DRAWN;
   const owner = boxOwner(element);
   if (!owner.checkVisibility()) return ABSENT;
