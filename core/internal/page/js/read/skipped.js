@@ -31,5 +31,5 @@ function countQuestion(element) {
   pace.spell = undefined;
   if (!around || pace.done.has(around)) return;
   pace.done.add(around);
-  rectsOf(around);
+  rectsOf(around, 'selectNode');
 }

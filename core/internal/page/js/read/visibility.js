@@ -40,9 +40,10 @@ const textRange = document.createRange();
 /**
  * The boxes of what is in a node.
  * @param {Node} node
+ * @param {'selectNodeContents' | 'selectNode'} [select] The second gives its own box in place of each child's.
  */
-function rectsOf(node) {
-  textRange.selectNodeContents(node);
+function rectsOf(node, select = 'selectNodeContents') {
+  textRange[select](node);
   const found = textRange.getClientRects();
   // A live range would slow the app's changes to that part of the tree, and keep it alive.
   textRange.setStart(document, 0);
