@@ -68,14 +68,29 @@ const scratch = new Map();
  * so nothing kept here goes stale.
  * @template T
  * @param {() => T} make
+ * @param {Function} [name] What it is kept under.
  * @returns {T}
  */
-function perTask(make) {
-  let value = scratch.get(make);
+function perTask(make, name = make) {
+  let value = scratch.get(name);
   if (value === undefined) {
     if (scratch.size === 0) void Promise.resolve().then(() => scratch.clear());
-    scratch.set(make, (value = make()));
+    scratch.set(name, (value = make()));
   }
+  return value;
+}
+
+/**
+ * Gives what `make` returns for a key, made once for that key and the running task.
+ * @template K, T
+ * @param {(key: K) => T} make
+ * @param {K} key
+ * @returns {T}
+ */
+function perTaskOf(make, key) {
+  const made = perTask(() => new Map(), make);
+  let value = made.get(key);
+  if (value === undefined) made.set(key, (value = make(key)));
   return value;
 }
 

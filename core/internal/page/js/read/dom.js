@@ -95,12 +95,7 @@ function parentOf(node) {
   const owner = ownerOf(node);
   const root = anyClosedRoot && owner && node.parentNode === owner && closedRoots.get(owner);
   if (!root) return owner;
-  return slotsIn(root).get(node) ?? owner;
-}
-
-/** @returns {Map<ShadowRoot, Map<Node, Element>>} */
-function newSlotIndex() {
-  return new Map();
+  return perTaskOf(slotsIn, root).get(node) ?? owner;
 }
 
 /**
@@ -108,10 +103,8 @@ function newSlotIndex() {
  * @param {ShadowRoot} root
  */
 function slotsIn(root) {
-  const index = perTask(newSlotIndex);
-  let slots = index.get(root);
-  if (slots) return slots;
-  index.set(root, (slots = new Map()));
+  /** @type {Map<Node, Element>} */
+  const slots = new Map();
   for (const slot of root.querySelectorAll('slot'))
     for (const node of slot.assignedNodes()) slots.set(node, slot);
   return slots;

@@ -121,9 +121,15 @@ function referenceText(source, subject) {
   return text;
 }
 
-/** @returns {Map<Node, Map<Element, Element[]>>} */
-function newLabelIndex() {
-  return new Map();
+/** @param {Document | ShadowRoot} root */
+function labelsIn(root) {
+  /** @type {Map<Element, Element[]>} */
+  const labels = new Map();
+  for (const label of root.querySelectorAll('label')) {
+    const { control } = label;
+    if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+  }
+  return labels;
 }
 
 /**
@@ -133,17 +139,8 @@ function newLabelIndex() {
 function labelsOf(element) {
   // That of a custom element is out of our sight.
   if (!('labels' in element) && !isCustom(element)) return undefined;
-  const index = perTask(newLabelIndex);
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  let labels = index.get(root);
-  if (!labels) {
-    index.set(root, (labels = new Map()));
-    for (const label of root.querySelectorAll('label')) {
-      const { control } = label;
-      if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
-    }
-  }
-  return labels.get(element);
+  return perTaskOf(labelsIn, root).get(element);
 }
 
 /** @param {Element} element */

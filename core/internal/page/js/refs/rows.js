@@ -16,19 +16,16 @@ const PIECES_PER_ROW = 12;
  * @property {boolean} plain Whether all of it was read, and none of it is in a shadow root.
  */
 
-/** @returns {Map<Element, RowContent>} */
-function newRowIndex() {
-  return new Map();
+/** @param {Element} row */
+function rowContent(row) {
+  return perTaskOf(readRow, row);
 }
 
 /**
  * Reads the start of a row. What is typed or chosen in its fields is no part of it.
  * @param {Element} row
  */
-function rowContent(row) {
-  const index = perTask(newRowIndex);
-  const known = index.get(row);
-  if (known) return known;
+function readRow(row) {
   /** @type {RowContent} */
   const content = { pieces: [], owners: [], controls: [], plain: true };
   let budget = 120;
@@ -62,7 +59,6 @@ function rowContent(row) {
   };
   visit(row, null);
   if (budget < 0) content.plain = false;
-  index.set(row, content);
   return content;
 }
 

@@ -87,21 +87,14 @@ function keepsRow(known, row, now) {
   );
 }
 
-/** @returns {Map<Node | null, {leads: Map<string, number>, texts: Map<string, number>}>} */
-function newListIndex() {
-  return new Map();
-}
-
 /**
- * How many rows of a row's list start with each run of texts, and how many hold each wording.
- * @param {Element} row
+ * How many rows of a list start with each run of texts, and how many hold each wording.
+ * @param {ParentNode | null} parent
  */
-function listOf(row) {
-  const index = perTask(newListIndex);
-  let list = index.get(row.parentNode);
-  if (list) return list;
-  index.set(row.parentNode, (list = { leads: new Map(), texts: new Map() }));
-  for (const sibling of row.parentNode?.children ?? []) {
+function tallyRows(parent) {
+  /** @type {{leads: Map<string, number>, texts: Map<string, number>}} */
+  const list = { leads: new Map(), texts: new Map() };
+  for (const sibling of parent?.children ?? []) {
     let start = '';
     for (const piece of rowContent(sibling).pieces) {
       start += start ? `\n${piece}` : piece;
@@ -127,7 +120,7 @@ function isSameRow(row, before, now, known) {
   if (shared === now.length && shared === before.length) return true;
   const lead = now.slice(0, shared).join('\n');
   if (!hasWords([lead]) || /[:#]$/.test(lead)) return false;
-  const { leads, texts } = listOf(row);
+  const { leads, texts } = perTaskOf(tallyRows, row.parentNode);
   if ((leads.get(lead) ?? 0) > 1) return false;
   const vouched = (!!known?.key && known.key === rowKey(row)) || changedAlone(row, before, now);
   if (vouched && withoutNumbers(before) === withoutNumbers(now)) return true;
